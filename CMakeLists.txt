@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.25)
+project(gfsim VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Cycle-accurate simulator and design-space explorer for GF(2^m) hardware")
+
+option(GFSIM_TESTS "Build the tests" ON)
+option(GFSIM_BENCH "Build the benchmark programs" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+# Fused multiply-add would make estimates differ in the last bit from one machine to another.
+add_compile_options(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers
+                    -ffp-contract=off)
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/library.cmake)
+
+gfsim_library(base USES fmt::fmt)
+gfsim_library(arith USES gfsim::base Boost::headers)
+gfsim_library(circuit USES gfsim::base)
+gfsim_library(arch SELF_REGISTERING USES gfsim::arith gfsim::circuit)
+gfsim_library(models SELF_REGISTERING USES gfsim::arch gfsim::systemc)
+gfsim_library(explore SELF_REGISTERING
+              USES gfsim::models nlohmann_json::nlohmann_json SQLite::SQLite3
+                   Boost::program_options)
+
+if(EXISTS "${PROJECT_SOURCE_DIR}/explore/main.cpp")
+  add_executable(gfsim explore/main.cpp)
+  target_link_libraries(gfsim PRIVATE gfsim::explore)
+endif()
+
+if(GFSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(GFSIM_BENCH)
+  add_subdirectory(bench)
+endif()

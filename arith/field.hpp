@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/bits.hpp"
+
+namespace gfsim::arith {
+
+/// GF(2^m) in some basis. Elements are m bits wide, and their sum is XOR.
+class Field {
+public:
+    virtual ~Field() = default;
+
+    virtual int degree() const = 0;
+    virtual Bits one() const = 0;
+    virtual Bits multiply(const Bits& a, const Bits& b) const = 0;
+    virtual Bits square(const Bits& a) const = 0;
+    /// Throws BadInput for zero.
+    virtual Bits invert(const Bits& a) const = 0;
+
+    Bits zero() const { return Bits(degree()); }
+    /// The exponent is an unsigned integer of any width; 0^0 = 1.
+    Bits power(const Bits& base, const Bits& exponent) const;
+};
+
+}  // namespace gfsim::arith

@@ -1,0 +1,13 @@
+find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)
+
+# SystemC refuses to link with code that announces another C++ standard than its own.
+set(GFSIM_SYSTEMC_STANDARD 201703L CACHE STRING "The __cplusplus that SystemC was built with")
+add_library(gfsim_systemc INTERFACE)
+add_library(gfsim::systemc ALIAS gfsim_systemc)
+target_compile_definitions(gfsim_systemc INTERFACE SC_CPLUSPLUS=${GFSIM_SYSTEMC_STANDARD})
+target_link_libraries(gfsim_systemc INTERFACE PkgConfig::SYSTEMC)

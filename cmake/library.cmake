@@ -1,0 +1,37 @@
+# gfsim_library(FOLDER [SELF_REGISTERING] USES targets...) makes gfsim::FOLDER of every source in
+# FOLDER, so that a new file needs no build line.
+#
+# Files named *_avx2.cpp or *_avx512.cpp are compiled for that level, and only on x86-64; they must
+# be reached through gfsim::active_isa() alone.
+function(gfsim_library folder)
+  cmake_parse_arguments(arg "SELF_REGISTERING" "" "USES" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+
+  set(avx2_flags -mavx2 -mbmi -mbmi2 -mpclmul -mpopcnt)
+  set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512vl)
+  foreach(level avx2 avx512)
+    set(level_sources ${sources})
+    list(FILTER level_sources INCLUDE REGEX "_${level}\\.cpp$")
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+      set_source_files_properties(${level_sources} PROPERTIES COMPILE_OPTIONS "${${level}_flags}")
+    else()
+      list(FILTER sources EXCLUDE REGEX "_${level}\\.cpp$")
+    endif()
+  endforeach()
+
+  set(archive gfsim_${folder})
+  add_library(${archive} STATIC ${sources} "${PROJECT_SOURCE_DIR}/cmake/empty.cpp")
+  target_compile_features(${archive} PUBLIC cxx_std_20)
+  target_include_directories(${archive} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+  target_link_libraries(${archive} PUBLIC ${arg_USES})
+
+  # Nothing refers to a file that registers itself, so the linker must be told to keep it.
+  add_library(${archive}_link INTERFACE)
+  add_library(gfsim::${folder} ALIAS ${archive}_link)
+  if(arg_SELF_REGISTERING)
+    target_link_libraries(${archive}_link INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${archive}>")
+  else()
+    target_link_libraries(${archive}_link INTERFACE ${archive})
+  endif()
+endfunction()

@@ -1,0 +1,28 @@
+find_package(Catch2 2.13 REQUIRED)
+include(Catch)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC Catch2::Catch2 gfsim::base nlohmann_json::nlohmann_json)
+target_compile_definitions(test_support PRIVATE GFSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# The runner is large and never hot.
+target_compile_options(test_support PRIVATE -O0)
+
+# One program for each folder. ctest runs every test case in a process of its own, which SystemC
+# needs: it elaborates once.
+foreach(folder base arith circuit arch models explore)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(test_${folder} ${sources})
+  target_compile_options(test_${folder} PRIVATE -O0)
+  target_link_libraries(test_${folder} PRIVATE test_support gfsim::${folder})
+  if(folder MATCHES "arch|models|explore")
+    target_sources(test_${folder} PRIVATE main_systemc.cpp)
+    target_link_libraries(test_${folder} PRIVATE gfsim::models)
+  else()
+    target_sources(test_${folder} PRIVATE main_plain.cpp)
+  endif()
+  catch_discover_tests(test_${folder} TEST_PREFIX "${folder}: " PROPERTIES TIMEOUT 900)
+endforeach()
