@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/bits.hpp"
+
 namespace gfsim::arith {
 
 constexpr int max_degree = 4096;
@@ -16,6 +18,9 @@ struct Modulus {
     int degree() const { return exponents.front(); }
     /// "233,74,0"
     std::string to_string() const;
+    /// Its degree() + 1 coefficients.
+    Bits bits() const;
+    static Modulus from_bits(const Bits& coefficients);
     friend bool operator==(const Modulus&, const Modulus&) = default;
 };
 
@@ -25,6 +30,12 @@ struct Modulus {
 Modulus parse_modulus(std::string_view text, int degree_limit = max_degree);
 
 bool is_irreducible(const Modulus& modulus);
+
+/// Throws BadInput unless the modulus is irreducible.
+void require_irreducible(const Modulus& modulus);
+
+/// Throws BadInput unless m is from 2 to max_degree.
+void require_degree(int m);
 
 /// The NIST polynomial of degree m, or else the irreducible one of lowest weight and then lowest
 /// value. Remembered after the first call.

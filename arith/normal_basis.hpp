@@ -19,6 +19,10 @@ void require_normal_basis(int m, int type);
 /// Throws Infeasible if there is none.
 int smallest_basis_type(int m);
 
+/// For n from 1 to mT, the i such that x^n is a term of the Gauss period beta^(2^i); the papers'
+/// F(n). Entry 0 is 0. Throws as require_normal_basis does.
+std::vector<int> coset_indices(int m, int type);
+
 /// The constants of a Gaussian normal basis that a multiplier is wired from. Bit i of an element
 /// is the coordinate of beta^(2^i).
 struct NormalBasis {
