@@ -56,7 +56,8 @@ std::vector<int> parse_terms(std::string_view text, int degree_limit) {
 
 std::string Modulus::to_string() const {
     std::string text;
-    for (const int exponent : exponents) text += (text.empty() ? "" : ",") + std::to_string(exponent);
+    for (const int exponent : exponents)
+        text += (text.empty() ? "" : ",") + std::to_string(exponent);
     return text;
 }
 

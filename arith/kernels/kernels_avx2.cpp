@@ -23,7 +23,8 @@ void product(Word* out, const Word* a, const Word* b, int n) {
         for (; i < last; i += 2) {
             const __m128i left = load_pair(a + i);
             const __m128i right = load_pair(b + column - i - 1);
-            sum ^= _mm_clmulepi64_si128(left, right, 0x10) ^ _mm_clmulepi64_si128(left, right, 0x01);
+            sum ^=
+                _mm_clmulepi64_si128(left, right, 0x10) ^ _mm_clmulepi64_si128(left, right, 0x01);
         }
         if (i == last) sum ^= _mm_clmulepi64_si128(load_word(a + i), load_word(b + column - i), 0);
         out[column] = _mm_cvtsi128_si64(sum);

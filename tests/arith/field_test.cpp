@@ -119,7 +119,8 @@ TEST_CASE("every element but zero has an inverse") {
         }
     };
     for (const Isa isa : supported_isas()) {
-        for (int m = 2; m <= 660; m += m < 130 ? 1 : 17) check(PolynomialField(default_modulus(m), isa));
+        for (int m = 2; m <= 660; m += m < 130 ? 1 : 17)
+            check(PolynomialField(default_modulus(m), isa));
         for (const char* modulus : {"4,3,2,1,0", "10,9,8,7,6,5,4,3,2,1,0", "233,159,0"}) {
             check(PolynomialField(parse_modulus(modulus), isa));
         }
@@ -171,8 +172,11 @@ TEST_CASE("the default modulus has the lowest weight and then the lowest value")
 }
 
 TEST_CASE("the NIST fields have the known types and complexities") {
-    for (const auto& [m, type, complexity] :
-         {std::tuple{163, 4, 645}, {233, 2, 465}, {283, 6, 1677}, {409, 4, 1629}, {571, 10, 5637}}) {
+    for (const auto& [m, type, complexity] : {std::tuple{163, 4, 645},
+                                              {233, 2, 465},
+                                              {283, 6, 1677},
+                                              {409, 4, 1629},
+                                              {571, 10, 5637}}) {
         CHECK(smallest_basis_type(m) == type);
         CHECK(NormalBasis(m, type).complexity() == complexity);
     }
