@@ -1,0 +1,49 @@
+#include "arch/architecture.hpp"
+
+#include <map>
+#include <stdexcept>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+
+namespace gfsim::arch {
+namespace {
+
+// A multimap, so that a clash is reported when it is met and not thrown before main.
+std::multimap<std::string, Architecture>& registry() {
+    static std::multimap<std::string, Architecture> by_lower_case_name;
+    return by_lower_case_name;
+}
+
+}  // namespace
+
+const Parameter* Architecture::find_parameter(std::string_view parameter) const {
+    for (const Parameter& candidate : parameters) {
+        if (candidate.name == parameter) return &candidate;
+    }
+    return nullptr;
+}
+
+Registration::Registration(Architecture architecture) {
+    std::string key = lower_case(architecture.name);
+    registry().emplace(std::move(key), std::move(architecture));
+}
+
+std::vector<const Architecture*> architectures() {
+    std::vector<const Architecture*> all;
+    for (const auto& [key, architecture] : registry()) all.push_back(&architecture);
+    return all;
+}
+
+const Architecture& find_architecture(std::string_view name) {
+    const std::string key = lower_case(trim(name));
+    if (registry().count(key) > 1) {
+        throw std::logic_error("two architectures are registered as " + quote(name));
+    }
+    if (const auto found = registry().find(key); found != registry().end()) return found->second;
+    std::vector<std::string> names;
+    for (const Architecture* architecture : architectures()) names.push_back(architecture->name);
+    throw BadInput(unknown_name("architecture", name, names));
+}
+
+}  // namespace gfsim::arch

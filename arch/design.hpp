@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "arch/architecture.hpp"
+
+// From what a user typed to a block: parsing, defaults, validity and sub-units.
+
+namespace gfsim::arch {
+
+/// KEY=VALUE pairs, as typed.
+using Settings = std::map<std::string, std::string>;
+
+/// One point of the design space.
+struct Design {
+    const Architecture* architecture;
+    /// With defaults filled in, sub-units' dotted parameters and the platform's included.
+    Params params;
+    /// Why there is no such design, or empty. If there is none, some defaults may be missing.
+    std::string infeasible_reason;
+
+    bool feasible() const { return infeasible_reason.empty(); }
+    std::string operation() const { return architecture->operation(params); }
+    /// "gnb-dl-pipo m=163 T=4 ...". Two designs are the same if this is.
+    std::string to_string() const;
+};
+
+/// For one design that a user asks for. Throws BadInput for a bad value or a key that the design
+/// does not take, and Infeasible if there is no such design.
+Design resolve(std::string_view architecture, const Settings& settings);
+
+/// For a point of a sweep. Keys that the design does not take are ignored, and infeasibility is
+/// recorded. Still throws BadInput for a value that can never be valid.
+Design resolve_leniently(const Architecture& architecture, const Settings& settings);
+
+/// Every key that some design of the architecture takes, dotted ones and the platform's included.
+std::map<std::string, const Parameter*> known_keys(const Architecture& architecture);
+
+/// The top block of a feasible design. Throws Infeasible if it has too many gates.
+circuit::BlockPtr build(const Design& design);
+
+/// The block of the sub-unit that the parameter `name` selects, for an architecture to instantiate.
+circuit::BlockPtr build_unit(const Params& params, const std::string& name);
+
+}  // namespace gfsim::arch

@@ -1,0 +1,191 @@
+#include "arch/parameter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "arch/architecture.hpp"
+#include "arith/normal_basis.hpp"
+#include "base/errors.hpp"
+#include "base/text.hpp"
+
+namespace gfsim::arch {
+namespace {
+
+constexpr int default_digit_size = 8;
+
+int parse_in_range(const Parameter& parameter, const std::string& text) {
+    const std::optional<std::int64_t> value = parse_integer(text);
+    if (!value || *value < parameter.least || *value > parameter.greatest) {
+        throw BadInput(fmt::format("{} is not a whole number from {} to {}", quote(text),
+                                   parameter.least, parameter.greatest));
+    }
+    return static_cast<int>(*value);
+}
+
+bool parse_flag(const std::string& text) {
+    const std::string word = lower_case(trim(text));
+    if (word == "true" || word == "1") return true;
+    if (word == "false" || word == "0") return false;
+    throw BadInput(quote(text) + " is neither true nor false");
+}
+
+std::string parse_choice(const Parameter& parameter, const std::string& text) {
+    for (const std::string& choice : parameter.choices) {
+        if (lower_case(choice) == lower_case(trim(text))) return choice;
+    }
+    throw BadInput(unknown_name("value", text, parameter.choices));
+}
+
+// A sweep parses the same modulus for every point.
+arith::Modulus parse_irreducible(const std::string& text) {
+    static std::map<std::string, arith::Modulus> accepted;
+    if (const auto known = accepted.find(text); known != accepted.end()) return known->second;
+    const arith::Modulus modulus = arith::parse_modulus(text);
+    if (!arith::is_irreducible(modulus)) {
+        throw BadInput(quote(modulus.to_string()) + " is reducible, so it defines no field");
+    }
+    return accepted[text] = modulus;
+}
+
+}  // namespace
+
+Parameter Parameter::by_default(const Value& value) && {
+    return std::move(*this).by_default(to_text(value), [value](const Params&) { return value; });
+}
+
+Parameter Parameter::by_default(std::string text, std::function<Value(const Params&)> compute) && {
+    default_text = std::move(text);
+    default_value = std::move(compute);
+    return std::move(*this);
+}
+
+Parameter Parameter::only_when(std::string text, std::function<bool(const Params&)> condition) && {
+    applies_text = std::move(text);
+    applies = std::move(condition);
+    return std::move(*this);
+}
+
+Parameter Parameter::checked_by(std::function<void(const Params&)> check) && {
+    checks.push_back(std::move(check));
+    return std::move(*this);
+}
+
+Parameter Parameter::at_most_m() && {
+    return std::move(*this).checked_by([name = name](const Params& p) {
+        if (p.integer(name) > p.integer("m")) {
+            throw Infeasible(fmt::format("{0}={1} is more than m={2}; {0} can be at most m", name,
+                                         p.integer(name), p.integer("m")));
+        }
+    });
+}
+
+Value Parameter::parse(const std::string& shown_name, const std::string& text) const {
+    try {
+        switch (kind) {
+        case Kind::integer:
+            return parse_in_range(*this, text);
+        case Kind::flag:
+            return parse_flag(text);
+        case Kind::choice:
+            return parse_choice(*this, text);
+        case Kind::modulus:
+            return parse_irreducible(text);
+        case Kind::element:
+            return Bits::from_hex(trim(text), arith::max_degree).to_hex();
+        case Kind::unit:
+            break;
+        }
+        return find_architecture(text).name;
+    } catch (const BadInput& error) {
+        throw BadInput(fmt::format("{}: {}", shown_name, error.what()));
+    }
+}
+
+Parameter integer(std::string name, std::string help, int least, int greatest) {
+    return {std::move(name), Parameter::Kind::integer, std::move(help), least, greatest};
+}
+
+Parameter flag(std::string name, std::string help) {
+    return Parameter{std::move(name), Parameter::Kind::flag, std::move(help)}.by_default(false);
+}
+
+Parameter choice(std::string name, std::string help, std::vector<std::string> choices) {
+    const Value first = choices.at(0);
+    return Parameter{std::move(name),   Parameter::Kind::choice, std::move(help), 0, 0,
+                     std::move(choices)}
+        .by_default(first);
+}
+
+Parameter element(std::string name, std::string help) {
+    return {std::move(name), Parameter::Kind::element, std::move(help)};
+}
+
+Parameter unit(std::string name, std::string help, const std::string& operation) {
+    Parameter parameter{std::move(name), Parameter::Kind::unit, std::move(help), 0, 0, {operation}};
+    parameter.unit_operation = [operation](const Params&) { return operation; };
+    return parameter;
+}
+
+Parameter field_degree() {
+    return integer("m", "field degree", 2, arith::max_degree).by_default("", [](const Params& p) {
+        if (!p.has("poly")) throw BadInput("m, the field degree, is required");
+        return p.modulus().degree();
+    });
+}
+
+Parameter basis_type() {
+    return integer("T", "type of the Gaussian normal basis", 1, arith::max_basis_type)
+        .by_default("the smallest",
+                    [](const Params& p) { return arith::smallest_basis_type(p.integer("m")); })
+        .checked_by(
+            [](const Params& p) { arith::require_normal_basis(p.integer("m"), p.integer("T")); });
+}
+
+Parameter modulus() {
+    return Parameter{"poly", Parameter::Kind::modulus,
+                     "irreducible modulus: 233,74,0 or x^233+x^74+1 or hex"}
+        .by_default("NIST's, else the one of lowest weight and value",
+                    [](const Params& p) { return arith::default_modulus(p.integer("m")); })
+        .checked_by([](const Params& p) {
+            if (p.modulus().degree() != p.integer("m")) {
+                throw Infeasible(fmt::format("poly={} has degree {}, but m={}",
+                                             p.modulus().to_string(), p.modulus().degree(),
+                                             p.integer("m")));
+            }
+        });
+}
+
+Parameter digit_size() {
+    return integer("d", "digit size, from 1 to m", 1, arith::max_degree)
+        .by_default("min(8, m)",
+                    [](const Params& p) { return std::min(default_digit_size, p.integer("m")); })
+        .at_most_m();
+}
+
+Parameter multiplier_unit() {
+    return unit("multiplier", "architecture of the multiplier", "mul")
+        .by_default("gnb-dl-pipo or pb-digit-serial, by basis", [](const Params& p) {
+            return std::string(p.has("T") ? "gnb-dl-pipo" : "pb-digit-serial");
+        });
+}
+
+const std::vector<Parameter>& platform_parameters() {
+    static const std::vector<Parameter> parameters{
+        integer("bus.width", "data width of the bus, in bits: a power of two", 8, 4096)
+            .by_default(32)
+            .checked_by([](const Params& p) {
+                const int width = p.integer("bus.width");
+                if (!std::has_single_bit(static_cast<unsigned>(width))) {
+                    throw BadInput(fmt::format("bus.width: {} is not a power of two", width));
+                }
+            }),
+        integer("bus.latency", "clocks that the bus adds to each transaction", 0, 1'000'000)
+            .by_default(0),
+        integer("instances", "accelerators on the bus", 1, 64).by_default(1)};
+    return parameters;
+}
+
+}  // namespace gfsim::arch

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "arch/params.hpp"
+
+namespace gfsim::arch {
+
+/// The declaration of one parameter: enough to parse, check, document and complete it.
+/// The callbacks see every value that the user gave, and the defaults of earlier parameters.
+struct Parameter {
+    enum class Kind {
+        integer,
+        flag,
+        choice,   ///< one of `choices`, in any case
+        modulus,  ///< an irreducible polynomial
+        element,  ///< hex, stored as text in the form 0x1b
+        unit,     ///< the name of an architecture, whose own parameters are dotted
+    };
+
+    std::string name;
+    Kind kind;
+    std::string help;
+    /// The range outside which an integer can never be valid.
+    int least = 0;
+    int greatest = 0;
+    /// For a unit, the operations that it may be asked for.
+    std::vector<std::string> choices;
+    /// The default in words; empty if a value is required.
+    std::string default_text;
+    std::function<Value(const Params&)> default_value;
+    /// For a unit: the one of them that it must offer in this design.
+    std::function<std::string(const Params&)> unit_operation;
+    /// If set, the parameter exists only where this holds; `applies_text` says where.
+    std::function<bool(const Params&)> applies;
+    std::string applies_text;
+    /// Each throws Infeasible if the value does not go with the others.
+    std::vector<std::function<void(const Params&)>> checks;
+
+    Parameter by_default(const Value& value) &&;
+    Parameter by_default(std::string text, std::function<Value(const Params&)> compute) &&;
+    Parameter only_when(std::string text, std::function<bool(const Params&)> condition) &&;
+    Parameter checked_by(std::function<void(const Params&)> check) &&;
+    /// Infeasible above the field degree.
+    Parameter at_most_m() &&;
+
+    /// Throws BadInput, naming `shown_name`, for a value that can never be valid.
+    Value parse(const std::string& shown_name, const std::string& text) const;
+};
+
+Parameter integer(std::string name, std::string help, int least, int greatest);
+/// False by default.
+Parameter flag(std::string name, std::string help);
+/// The first of the choices by default.
+Parameter choice(std::string name, std::string help, std::vector<std::string> choices);
+Parameter element(std::string name, std::string help);
+/// A sub-unit in the design's own field and basis: normal if the design has T, else polynomial.
+Parameter unit(std::string name, std::string help, const std::string& operation);
+
+// Parameters that many architectures share.
+
+Parameter field_degree();  ///< m
+Parameter basis_type();    ///< T
+Parameter modulus();       ///< poly
+Parameter digit_size();    ///< d
+/// The unit "multiplier": by default gnb-dl-pipo or pb-digit-serial.
+Parameter multiplier_unit();
+/// bus.width, bus.latency and instances, which every design takes.
+const std::vector<Parameter>& platform_parameters();
+
+}  // namespace gfsim::arch

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "arith/modulus.hpp"
+
+namespace gfsim::arch {
+
+using Value = std::variant<int, bool, std::string, arith::Modulus>;
+
+/// As a user would type it.
+std::string to_text(const Value& value);
+
+/// The parameters of one design, in the order in which its architecture declares them.
+/// The getters throw std::logic_error for a parameter that is absent or of another type.
+class Params {
+public:
+    using Entry = std::pair<std::string, Value>;
+
+    bool has(std::string_view name) const { return find(name) != nullptr; }
+    const Value* find(std::string_view name) const;
+    int integer(std::string_view name) const;
+    bool flag(std::string_view name) const;
+    const std::string& text(std::string_view name) const;
+    /// The parameter "poly".
+    const arith::Modulus& modulus() const;
+
+    /// Replaces the value, or adds it at the end.
+    void set(const std::string& name, Value value);
+    void erase(std::string_view name);
+
+    const std::vector<Entry>& entries() const { return entries_; }
+    /// "m=163 T=4 d=8"
+    std::string to_string() const;
+
+private:
+    std::vector<Entry> entries_;
+};
+
+}  // namespace gfsim::arch

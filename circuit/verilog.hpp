@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "circuit/block.hpp"
+
+namespace gfsim::circuit {
+
+/// Throws BadInput unless `name` can name a Verilog module.
+void require_module_name(const std::string& name);
+
+/// One module for each distinct block. The top one is `name`, and the others begin with it.
+std::string print_verilog(const Block& top, const std::string& name);
+
+/// One operation that a test bench runs. Values are keyed by port.
+struct TestCase {
+    std::map<std::string, Bits> inputs;
+    std::map<std::string, Bits> outputs;
+    std::int64_t latency_cycles;
+};
+
+/// The module NAME_tb, which runs the cases back to back after a reset in mid-operation. It prints
+/// PASS, or stops with $fatal if an output is wrong or `done` is early or late.
+std::string print_test_bench(const Block& top, const std::string& name,
+                             const std::vector<TestCase>& cases);
+
+}  // namespace gfsim::circuit

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "arch/design.hpp"
+#include "base/bits.hpp"
+#include "circuit/circuit.hpp"
+#include "circuit/verilog.hpp"
+
+// What the rest of gfsim asks of the SystemC models. Nothing here needs SystemC's headers.
+
+namespace gfsim::models {
+
+/// Keyed by port.
+using Values = std::map<std::string, Bits>;
+
+enum class Timing { loosely_timed, approximately_timed, clocked };
+
+/// Inverts one bit of a register after the given edge of an operation; edge 0 loads the operands.
+struct Fault {
+    std::string register_path;
+    int bit;
+    std::int64_t cycle;
+};
+
+struct SimulationOptions {
+    Timing timing = Timing::loosely_timed;
+    /// Random operations; by default as many as suit the design.
+    std::optional<int> vectors;
+    std::uint64_t seed = 1;
+    /// If not empty, the one operation to run: hex by input name, as typed.
+    std::map<std::string, std::string> inputs;
+    /// If not empty, where to write a waveform.
+    std::string vcd_path;
+    std::optional<Fault> fault;
+};
+
+struct SimulationResult {
+    /// Empty if every operation agreed with the reference; else the first that did not.
+    std::string mismatch;
+    int vectors_checked = 0;
+    /// Over the random operations, or the given one.
+    double latency_cycles = 0;
+    std::int64_t latency_min_cycles = 0;
+    std::int64_t latency_max_cycles = 0;
+    double interval_cycles = 0;
+
+    double transaction_cycles = 0;
+    /// Over a stream of operations on the whole platform.
+    double sustained_operations_per_cycle = 0;
+    double bus_utilization = 0;
+    double accelerator_utilization = 0;
+    /// Of one accelerator.
+    std::int64_t interface_flip_flops = 0;
+
+    /// Of the given operation, or of the first that disagreed, in the order of the ports.
+    std::vector<std::pair<std::string, Bits>> outputs;
+    std::vector<std::pair<std::string, Bits>> expected;
+
+    /// From the top block's probes, as means for one operation: clocks in each phase, the share of
+    /// the latency for which each unit was busy, and how often each event came.
+    std::vector<std::pair<std::string, double>> phases;
+    std::vector<std::pair<std::string, double>> utilization;
+    std::map<std::string, double> events;
+};
+
+/// Elaborates a host, a bus and the design's accelerators, runs them, and checks every result.
+/// SystemC elaborates once, so a process can call this once. Throws BadInput for bad operands or
+/// options, and CircuitError if the ports do not fit the operation or `done` never rises.
+SimulationResult simulate(const arch::Design& design, const circuit::Circuit& circuit,
+                          const SimulationOptions& options);
+
+/// Seeded operations for a Verilog test bench, in the datapath's own basis: the outputs are the
+/// reference's, and the latency is the model's. It needs no elaboration.
+std::vector<circuit::TestCase> test_cases(const arch::Design& design,
+                                          const circuit::Circuit& circuit, int count,
+                                          std::uint64_t seed);
+
+}  // namespace gfsim::models
