@@ -1,5 +1,6 @@
 find_package(Catch2 2.13 REQUIRED)
 include(Catch)
+set(GFSIM_TEST_SPEC "" CACHE STRING "A Catch2 test spec that picks the cases for ctest")
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
@@ -24,5 +25,6 @@ foreach(folder base arith circuit arch models explore)
   else()
     target_sources(test_${folder} PRIVATE main_plain.cpp)
   endif()
-  catch_discover_tests(test_${folder} TEST_PREFIX "${folder}: " PROPERTIES TIMEOUT 900)
+  catch_discover_tests(test_${folder} TEST_SPEC ${GFSIM_TEST_SPEC} TEST_PREFIX "${folder}: "
+                       PROPERTIES TIMEOUT 900)
 endforeach()

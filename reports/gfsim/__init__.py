@@ -1,0 +1,1 @@
+"""Cycle-accurate simulation and design-space exploration of GF(2^m) hardware."""
