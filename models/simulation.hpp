@@ -11,22 +11,11 @@
 #include "base/bits.hpp"
 #include "circuit/circuit.hpp"
 #include "circuit/verilog.hpp"
+#include "models/vocabulary.hpp"
 
 // What the rest of gfsim asks of the SystemC models. Nothing here needs SystemC's headers.
 
 namespace gfsim::models {
-
-/// Keyed by port.
-using Values = std::map<std::string, Bits>;
-
-enum class Timing { loosely_timed, approximately_timed, clocked };
-
-/// Inverts one bit of a register after the given edge of an operation; edge 0 loads the operands.
-struct Fault {
-    std::string register_path;
-    int bit;
-    std::int64_t cycle;
-};
 
 struct SimulationOptions {
     Timing timing = Timing::loosely_timed;
@@ -37,6 +26,7 @@ struct SimulationOptions {
     std::map<std::string, std::string> inputs;
     /// If not empty, where to write a waveform.
     std::string vcd_path;
+    /// Injected into every operation.
     std::optional<Fault> fault;
 };
 
@@ -74,6 +64,18 @@ struct SimulationResult {
 /// options, and CircuitError if the ports do not fit the operation or `done` never rises.
 SimulationResult simulate(const arch::Design& design, const circuit::Circuit& circuit,
                           const SimulationOptions& options);
+
+struct Experiment {
+    const arch::Design& design;
+    const circuit::Circuit& circuit;
+    SimulationOptions options;
+};
+
+/// The same for several independent platforms, which share the process's one elaboration.
+std::vector<SimulationResult> simulate_together(const std::vector<Experiment>& experiments);
+
+/// The first `count` random operands that simulate() runs for the seed, in the datapath's basis.
+std::vector<Values> random_operands(const arch::Design& design, int count, std::uint64_t seed);
 
 /// Seeded operations for a Verilog test bench, in the datapath's own basis: the outputs are the
 /// reference's, and the latency is the model's. It needs no elaboration.

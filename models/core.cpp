@@ -1,0 +1,155 @@
+#include "models/core.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "arch/design.hpp"
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "models/waveform.hpp"
+
+namespace gfsim::models {
+namespace {
+
+std::vector<Core::Port> data_ports(const circuit::Block& block,
+                                   const std::vector<circuit::Block::Port>& ports, int handshake) {
+    std::vector<Core::Port> data;
+    for (int i = 0; i < ports.size(); ++i) {
+        if (i != handshake) data.push_back({ports[i].name, block.width(ports[i].node), i});
+    }
+    return data;
+}
+
+}  // namespace
+
+Core::Core(const circuit::Circuit& circuit) : Core(nullptr, &circuit) {}
+
+Core::Core(const arch::Design& design)
+    : Core(std::make_unique<const circuit::Circuit>(arch::build(design)), nullptr) {}
+
+Core::Core(std::unique_ptr<const circuit::Circuit> owned, const circuit::Circuit* borrowed)
+    : owned_circuit_(std::move(owned)),
+      circuit_(owned_circuit_ ? *owned_circuit_ : *borrowed),
+      start_port_(circuit_.top().input_index("start")),
+      done_port_(circuit_.top().output_index("done")),
+      engine_(circuit_),
+      inputs_(data_ports(circuit_.top(), circuit_.top().inputs, start_port_)),
+      outputs_(data_ports(circuit_.top(), circuit_.top().outputs, done_port_)),
+      probe_origins_(circuit_.top().probes.size()) {
+    clock(false, true);
+}
+
+Core::~Core() = default;
+
+Core::Outcome Core::run(const Values& inputs, std::int64_t max_latency_cycles) {
+    set_inputs(inputs);
+    clock(true);
+    for (const Port& port : inputs_) {
+        engine_.set_input(port.index, inputs.at(port.name) ^ Bits::ones(port.width));
+    }
+    const std::optional<std::int64_t> latency = clock_until_done(max_latency_cycles);
+    if (!latency) throw CircuitError(done_never_rose(circuit_.top(), max_latency_cycles));
+    return {read_outputs(), *latency};
+}
+
+void Core::set_inputs(const Values& inputs) {
+    for (const Port& port : inputs_) {
+        const auto value = inputs.find(port.name);
+        if (value == inputs.end() || value->second.width() != port.width) {
+            throw BadInput(fmt::format("block '{}' needs {} bits for its input '{}'",
+                                       circuit_.top().name, port.width, port.name));
+        }
+        engine_.set_input(port.index, value->second);
+    }
+}
+
+// `start` and reset are high only around the edge, so that outputs are read with both low.
+void Core::clock(bool start, bool reset) {
+    if (reset) engine_.set_reset(true);
+    if (start) {
+        engine_.input_words(start_port_).front() = 1;
+        restart_probes(true);
+    }
+    if (waveform_) waveform_->before_edge(reset);
+    engine_.step();
+    if (reset) engine_.set_reset(false);
+    if (start) {
+        engine_.input_words(start_port_).front() = 0;
+        restart_probes(false);
+    }
+    if (fault_) {
+        if (edges_since_load_) ++*edges_since_load_;
+        if (start) edges_since_load_ = 0;
+        if (edges_since_load_ == fault_->cycle) {
+            engine_.flip(fault_register_, fault_->bit);
+            fault_was_injected_ = true;
+        }
+    }
+    if (waveform_) waveform_->after_edge();
+}
+
+std::optional<std::int64_t> Core::clock_until_done(std::int64_t limit) {
+    std::int64_t edges = 0;
+    if (fault_ || waveform_) {
+        for (; edges < limit && !done(); ++edges) clock(false);
+    } else {
+        edges = engine_.step_until(done_port_, limit);
+    }
+    if (edges == limit && !done()) return std::nullopt;
+    return edges;
+}
+
+Values Core::read_outputs() {
+    Values values;
+    for (const Port& port : outputs_) values[port.name] = engine_.output(port.index);
+    return values;
+}
+
+std::int64_t Core::probe_count(int probe) const {
+    return engine_.probe_count(probe) - probe_origins_[probe];
+}
+
+void Core::restart_probes(bool events) {
+    for (int i = 0; i < probe_origins_.size(); ++i) {
+        if ((circuit_.top().probes[i].kind == circuit::ProbeKind::event) == events) {
+            probe_origins_[i] = engine_.probe_count(i);
+        }
+    }
+}
+
+void Core::inject(const Fault& fault) {
+    const auto& registers = circuit_.registers();
+    const auto found =
+        std::ranges::find(registers, fault.register_path, &circuit::Circuit::Register::path);
+    if (found == registers.end()) {
+        std::vector<std::string> paths;
+        paths.reserve(registers.size());
+        for (const auto& reg : registers) paths.push_back(reg.path);
+        throw BadInput(unknown_name("register", fault.register_path, paths));
+    }
+    if (fault.bit < 0 || fault.bit >= found->width) {
+        throw BadInput(fmt::format("register '{}' has bits 0 to {}, and no bit {}", found->path,
+                                   found->width - 1, fault.bit));
+    }
+    if (fault.cycle < 0) {
+        throw BadInput(fmt::format("a fault's cycle counts from 0, so {} is none", fault.cycle));
+    }
+    fault_ = fault;
+    fault_register_ = static_cast<int>(found - registers.begin());
+}
+
+void Core::start_waveform(const std::string& path) {
+    waveform_ = std::make_unique<Waveform>(path, circuit_, engine_);
+}
+
+void Core::finish_waveform() {
+    if (const auto waveform = std::move(waveform_)) waveform->finish();
+}
+
+std::string done_never_rose(const circuit::Block& block, std::int64_t max_latency_cycles) {
+    return fmt::format("block '{}': 'done' did not rise within {} clocks of 'start'", block.name,
+                       max_latency_cycles);
+}
+
+}  // namespace gfsim::models

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "circuit/word_engine.hpp"
+#include "models/vocabulary.hpp"
+
+namespace gfsim::arch {
+struct Design;
+}
+
+namespace gfsim::models {
+
+class Waveform;
+
+/// One instance of a circuit, driven by the start/done handshake. It needs no SystemC.
+class Core {
+public:
+    struct Port {
+        std::string name;
+        int width;
+        int index;  ///< among the engine's inputs or outputs
+    };
+    struct Outcome {
+        Values outputs;
+        std::int64_t latency_cycles;
+    };
+
+    /// The circuit must outlive the core, which starts out reset. Throws CircuitError if there is
+    /// no `start` or `done`.
+    explicit Core(const circuit::Circuit& circuit);
+    /// Builds the design's circuit, and keeps it.
+    explicit Core(const arch::Design& design);
+    ~Core();
+
+    const circuit::Circuit& circuit() const { return circuit_; }
+    circuit::WordEngine& engine() { return engine_; }
+    /// The ports besides `start` and `done`, in the block's order.
+    const std::vector<Port>& inputs() const { return inputs_; }
+    const std::vector<Port>& outputs() const { return outputs_; }
+
+    /// One whole operation, on values in the datapath's basis. The inputs are inverted after the
+    /// load edge, as the handshake allows. Throws CircuitError if `done` does not rise in time.
+    Outcome run(const Values& inputs, std::int64_t max_latency_cycles);
+
+    void set_inputs(const Values& inputs);
+    /// One rising edge.
+    void clock(bool start, bool reset = false);
+    /// Clocks until `done` is high and returns the number of edges, or nothing after `limit`.
+    std::optional<std::int64_t> clock_until_done(std::int64_t limit);
+    bool done() { return engine_.is_high(done_port_); }
+    Values read_outputs();
+
+    /// The probe's count since the last load edge, which only an event includes.
+    std::int64_t probe_count(int probe) const;
+
+    /// Applies to every operation from now on. Throws BadInput if there is no such bit.
+    void inject(const Fault& fault);
+    bool fault_was_injected() const { return fault_was_injected_; }
+
+    /// Writes every edge from now on to a VCD file. Both throw BadInput if it cannot be written.
+    void start_waveform(const std::string& path);
+    void finish_waveform();
+
+private:
+    Core(std::unique_ptr<const circuit::Circuit> owned, const circuit::Circuit* borrowed);
+    void restart_probes(bool events);
+
+    std::unique_ptr<const circuit::Circuit> owned_circuit_;
+    const circuit::Circuit& circuit_;
+    int start_port_;
+    int done_port_;
+    circuit::WordEngine engine_;
+    std::vector<Port> inputs_;
+    std::vector<Port> outputs_;
+    std::vector<std::int64_t> probe_origins_;
+
+    std::optional<Fault> fault_;
+    int fault_register_ = 0;
+    /// Counted only while there is a fault, and empty before the first load.
+    std::optional<std::int64_t> edges_since_load_;
+    bool fault_was_injected_ = false;
+    std::unique_ptr<Waveform> waveform_;
+};
+
+/// The message for a block whose `done` stayed low.
+std::string done_never_rose(const circuit::Block& block, std::int64_t max_latency_cycles);
+
+}  // namespace gfsim::models

@@ -1,0 +1,22 @@
+#include "base/errors.hpp"
+#include "models/operation.hpp"
+
+namespace gfsim::models {
+namespace {
+
+Reference inverse(const arch::Params& params) {
+    const int m = params.integer("m");
+    return {.compute = [field = field_of(params)](const Values& in) -> Values {
+                return {{"result", field->invert(in.at("a"))}};
+            },
+            .require_valid =
+                [](const Values& in) {
+                    if (in.at("a").is_zero()) throw BadInput("input a: 0 has no inverse");
+                },
+            .max_latency_cycles = latency_bound(m, 2 * m)};
+}
+
+const OperationRegistration inv({"inv", {"a"}, {"result"}, inverse});
+
+}  // namespace
+}  // namespace gfsim::models
