@@ -10,7 +10,7 @@
 namespace gfsim::arith {
 
 Bits Field::invert(const Bits& a) const {
-    if (a.is_zero()) throw BadInput("0 has no inverse");
+    require_invertible(a);
     // Itoh and Tsujii: `chain` is a^(2^ones - 1), and the inverse is its square at ones = m - 1.
     const auto target = static_cast<unsigned>(degree() - 1);
     Bits chain = a;
@@ -24,6 +24,11 @@ Bits Field::invert(const Bits& a) const {
         }
     }
     return square(chain);
+}
+
+void Field::require_invertible(const Bits& a) const {
+    require_element(a, degree());
+    if (a.is_zero()) throw BadInput("0 has no inverse");
 }
 
 Bits Field::power(const Bits& base, const Bits& exponent) const {

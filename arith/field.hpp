@@ -22,6 +22,9 @@ public:
     /// The exponent is an unsigned integer of any width; 0^0 = 1.
     Bits power(const Bits& base, const Bits& exponent) const;
     Bits square_root(const Bits& a) const { return frobenius(a, degree() - 1); }
+
+protected:
+    void require_invertible(const Bits& a) const;
 };
 
 /// Throws std::invalid_argument unless `element` is m bits wide.

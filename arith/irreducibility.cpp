@@ -25,13 +25,22 @@ bool passes_rabin_test(const Modulus& modulus, int sieve_degree) {
     const Bits x(m, 2);
     Bits power = x;
     int squarings = 0;
+    const auto has_no_factor_in = [&](const Bits& x_power) {
+        return are_coprime(coefficients, x_power ^ x);
+    };
+    std::vector<Bits> deferred;
     for (int degree = 2; degree <= m / 2; ++degree) {
         if (degree > sieve_degree && m % degree != 0) continue;
         power = ring.square(power, degree - squarings);
         squarings = degree;
-        if (!are_coprime(coefficients, power ^ x)) return false;
+        if (degree > sieve_degree) {
+            deferred.push_back(power);
+        } else if (!has_no_factor_in(power)) {
+            return false;
+        }
     }
-    return ring.square(power, m - squarings) == x;
+    return ring.square(power, m - squarings) == x &&
+           std::ranges::all_of(deferred, has_no_factor_in);
 }
 
 Modulus search_sparse_modulus(int m) {

@@ -20,6 +20,10 @@ public:
     Bits multiply(const Bits& a, const Bits& b) const override { return ring_.multiply(a, b); }
     Bits square(const Bits& a) const override { return ring_.square(a); }
     Bits frobenius(const Bits& a, int times) const override { return ring_.square(a, times); }
+    Bits invert(const Bits& a) const override;
+
+    /// The same on arrays of words_for(degree()) words. `out` may be `a`, which is not zero.
+    void invert(Word* out, const Word* a) const;
 
     /// a * b * x^(-shift): the product when bit i is the coefficient of x^(i - shift).
     Bits multiply_shifted(const Bits& a, const Bits& b, int shift) const {
@@ -28,6 +32,10 @@ public:
 
 private:
     PolynomialRing ring_;
+    const Kernels* kernels_;
+    Bits modulus_bits_;
+    /// 1 / modulus, modulo x^64.
+    Word modulus_inverse_;
 };
 
 }  // namespace gfsim::arith

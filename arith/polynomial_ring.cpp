@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <stdexcept>
 #include <utility>
 
@@ -32,6 +33,22 @@ bool folds_quickly(const Modulus& modulus) {
     return rounds * std::ssize(modulus.exponents) <= 24;
 }
 
+std::optional<Folding> folding_for(const Modulus& modulus) {
+    const int m = modulus.degree();
+    const int tail_degree = modulus.exponents[1];
+    Folding folding{.words = words_for(m), .spare_bits = 64 * words_for(m) - m};
+    folding.tail_words = words_for(tail_degree + folding.spare_bits + 1);
+    const int excess_bits = std::max(folding.spare_bits, tail_degree - 1);
+    if (folding.words > Folding::max_words || folding.tail_words > Folding::max_tail_words ||
+        excess_bits + tail_degree > m) {
+        return std::nullopt;
+    }
+    const Bits tail = modulus.bits().resized(m);
+    add_shifted_up(folding.tail, tail.words(), 0);
+    add_shifted_up(folding.aligned_tail, tail.words(), folding.spare_bits);
+    return folding;
+}
+
 }  // namespace
 
 PolynomialRing::PolynomialRing(Modulus modulus, Isa isa)
@@ -39,6 +56,12 @@ PolynomialRing::PolynomialRing(Modulus modulus, Isa isa)
       kernels_(&kernels_for(isa)),
       words_(words_for(degree())),
       tail_(modulus_.bits().resized(degree())) {
+    if (const auto folding = folding_for(modulus_);
+        folding && kernels_->folding_kernels != nullptr) {
+        folding_ = *folding;
+        fused_ = kernels_->folding_kernels(folding_);
+        return;
+    }
     if (folds_quickly(modulus_)) return;
     Bits power(2 * degree() + 1);
     power.set(2 * degree());
@@ -73,13 +96,14 @@ Bits PolynomialRing::multiply_shifted(const Bits& a, const Bits& b, int shift) c
     return result;
 }
 
-void PolynomialRing::multiply(Word* out, const Word* a, const Word* b) const {
+void PolynomialRing::multiply_then_reduce(Word* out, const Word* a, const Word* b) const {
     Workspace workspace(words_);
     multiply_polynomials(*kernels_, workspace.data(), a, b, words_);
     reduce(out, workspace.data());
 }
 
 void PolynomialRing::square(Word* out, const Word* a, int times) const {
+    if (fused_.square != nullptr && times > 0) return fused_.square(out, a, times, folding_);
     Workspace workspace(words_);
     if (out != a) std::copy_n(a, words_, out);
     for (int i = 0; i < times; ++i) {

@@ -24,10 +24,14 @@ public:
     Bits multiply_shifted(const Bits& a, const Bits& b, int shift) const;
 
     /// The same on arrays of words_for(degree()) words. `out` may be an operand.
-    void multiply(Word* out, const Word* a, const Word* b) const;
+    void multiply(Word* out, const Word* a, const Word* b) const {
+        if (fused_.multiply == nullptr) return multiply_then_reduce(out, a, b);
+        fused_.multiply(out, a, b, folding_);
+    }
     void square(Word* out, const Word* a, int times = 1) const;
 
 private:
+    void multiply_then_reduce(Word* out, const Word* a, const Word* b) const;
     /// `product` has twice an element's words, and is followed by three times as many to work in.
     void reduce(Word* out, Word* product) const;
     void reduce_by_folding(std::span<Word> product, Word* scratch) const;
@@ -40,6 +44,9 @@ private:
     /// when the modulus is sparse enough to be folded in term by term.
     Bits tail_;
     Bits reciprocal_;
+    /// Null unless the modulus suits them and the processor has them.
+    FoldingKernels fused_{};
+    Folding folding_{};
 };
 
 }  // namespace gfsim::arith

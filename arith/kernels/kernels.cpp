@@ -8,20 +8,49 @@ namespace {
 
 __extension__ using DoubleWord = unsigned __int128;
 
+/// Multiplies words by a fixed one, four bits at a time.
+class WordMultiplier {
+public:
+    explicit WordMultiplier(Word factor) {
+        multiples_[0] = 0;
+        multiples_[1] = factor;
+        for (int k = 2; k < 16; k += 2) {
+            multiples_[k] = multiples_[k / 2] << 1;
+            multiples_[k + 1] = multiples_[k] ^ factor;
+        }
+    }
+
+    DoubleWord operator()(Word word) const {
+        DoubleWord sum = 0;
+#pragma GCC unroll 16
+        for (int at = 60; at >= 0; at -= 4) sum = (sum << 4) ^ multiples_[word >> at & 15];
+        return sum;
+    }
+
+private:
+    std::array<DoubleWord, 16> multiples_;
+};
+
 void product(Word* out, const Word* a, const Word* b, int n) {
     std::fill_n(out, 2 * n, 0);
     for (int i = 0; i < n; ++i) {
-        std::array<DoubleWord, 16> multiples{0, a[i]};
-        for (int k = 2; k < 16; k += 2) {
-            multiples[k] = multiples[k / 2] << 1;
-            multiples[k + 1] = multiples[k] ^ a[i];
-        }
+        const WordMultiplier times(a[i]);
         for (int j = 0; j < n; ++j) {
-            DoubleWord sum = 0;
-#pragma GCC unroll 16
-            for (int at = 60; at >= 0; at -= 4) sum = (sum << 4) ^ multiples[b[j] >> at & 15];
-            out[i + j] ^= static_cast<Word>(sum);
-            out[i + j + 1] ^= static_cast<Word>(sum >> 64);
+            const DoubleWord term = times(b[j]);
+            out[i + j] ^= static_cast<Word>(term);
+            out[i + j + 1] ^= static_cast<Word>(term >> 64);
+        }
+    }
+}
+
+void combine(Word* out, const Multiple* terms, int count, int n) {
+    std::fill_n(out, n, 0);
+    for (int k = 0; k < count; ++k) {
+        const WordMultiplier times(terms[k].factor);
+        for (int i = 0; i < n; ++i) {
+            const DoubleWord term = times(terms[k].words[i]) << (64 - batch_steps);
+            if (i > 0) out[i - 1] ^= static_cast<Word>(term);
+            out[i] ^= static_cast<Word>(term >> 64);
         }
     }
 }
@@ -45,7 +74,7 @@ void square(Word* out, const Word* a, int n) {
 
 }  // namespace
 
-const Kernels portable_kernels{product, square, 4};
+const Kernels portable_kernels{product, square, combine, nullptr, 4};
 
 const Kernels& kernels_for([[maybe_unused]] Isa isa) {
 #if defined(__x86_64__)
