@@ -63,6 +63,7 @@ public:
                 continue;
             }
             params.set(parameter.name, parameter.parse(given->first, given->second));
+            params.note_given(parameter.name);
             taken_.insert(given->first);
         }
         for (const Parameter& parameter : declared) complete_one(parameter, prefix, params);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "base/text.hpp"
@@ -49,6 +50,10 @@ const std::string& Params::text(std::string_view name) const {
 
 const arith::Modulus& Params::modulus() const {
     return get<arith::Modulus>(*this, "poly", "polynomial");
+}
+
+bool Params::was_given(std::string_view name) const {
+    return std::ranges::find(given_, name) != given_.end();
 }
 
 void Params::set(const std::string& name, Value value) {

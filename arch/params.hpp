@@ -29,6 +29,10 @@ public:
     /// The parameter "poly".
     const arith::Modulus& modulus() const;
 
+    /// For a default that depends on whether an earlier parameter took its own.
+    bool was_given(std::string_view name) const;
+    void note_given(const std::string& name) { given_.push_back(name); }
+
     /// Replaces the value, or adds it at the end.
     void set(const std::string& name, Value value);
     void erase(std::string_view name);
@@ -39,6 +43,7 @@ public:
 
 private:
     std::vector<Entry> entries_;
+    std::vector<std::string> given_;
 };
 
 }  // namespace gfsim::arch

@@ -1,0 +1,19 @@
+#pragma once
+
+// The papers that the architectures follow.
+
+namespace gfsim::arch::sources {
+
+constexpr const char* azarderakhsh =
+    "Azarderakhsh and Mozaffari-Kermani, \"High-Performance Two-Dimensional Finite Field "
+    "Multiplication and Exponentiation for Cryptographic Applications\"";
+constexpr const char* choi =
+    "Choi, Kim, Lee and Kim, \"Implementation and Analysis of Elliptic Curve Cryptosystems over "
+    "Polynomial basis and ONB\"";
+constexpr const char* fan_hasan =
+    "Fan and Hasan, \"Alternative to the Karatsuba Algorithm for Software Implementation of "
+    "GF(2^n) Multiplication\"";
+constexpr const char* shu =
+    "Shu, Kwon and Gaj, \"FPGA Accelerated Tate Pairing Based Cryptosystems over Binary Fields\"";
+
+}  // namespace gfsim::arch::sources

@@ -1,0 +1,98 @@
+#include "arch/blocks/systolic_grid.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "arch/blocks/gnb_digit.hpp"
+#include "base/errors.hpp"
+#include "base/integers.hpp"
+
+namespace gfsim::arch {
+
+using namespace circuit;
+
+std::vector<Parameter> systolic_parameters(int dimensions) {
+    const auto digits = [](const Params& p) { return ceil_div(p.integer("m"), p.integer("d")); };
+    const auto least_passes = [=](const Params& p) {
+        return ceil_div(digits(p), p.integer("k") * (dimensions == 2 ? p.integer("k") : 1));
+    };
+    const auto default_side = [=](const Params& p) {
+        return p.has("n") ? ceil_root(ceil_div(digits(p), p.integer("n")), dimensions)
+                          : ceil_root(digits(p), dimensions + 1);
+    };
+    const std::string root = dimensions == 2 ? "ceil(cbrt(m/d))" : "ceil(sqrt(m/d))";
+    return {
+        field_degree(),
+        basis_type(),
+        digit_size(),
+        integer("k", dimensions == 2 ? "rows, and elements in a row" : "processing elements", 1,
+                arith::max_degree)
+            .by_default(root + "; with n alone, the least k", default_side),
+        integer("n", "passes", 1, arith::max_degree)
+            .by_default(root + "; with k alone, the least n",
+                        [=](const Params& p) {
+                            return p.was_given("k") ? least_passes(p) : p.integer("k");
+                        })
+            .checked_by([=](const Params& p) {
+                if (p.integer("n") >= least_passes(p)) return;
+                throw Infeasible(
+                    fmt::format("k={} needs n of at least {} to cover {} digits, not n={}",
+                                p.integer("k"), least_passes(p), digits(p), p.integer("n")));
+            }),
+    };
+}
+
+SystolicGrid::SystolicGrid(Builder& builder, Timer& timer, const Params& params, int elements)
+    : c_(builder),
+      timer_(timer),
+      m_(params.integer("m")),
+      d_(params.integer("d")),
+      passes_(params.integer("n")),
+      elements_(elements),
+      slice_(smallest_slice({m_, params.integer("T")})) {}
+
+SystolicGrid::Flow SystolicGrid::place(const std::string& name, const Flow& in, int digit,
+                                       int clock) {
+    // The slices below m mod d have one digit more to do than the others.
+    const auto passes_with_work = [&](int digits) {
+        return ceil_div(std::max(0, digits - digit), elements_);
+    };
+    const int low_passes = passes_with_work(ceil_div(m_, d_));
+    const int high_passes = passes_with_work(m_ / d_);
+    const Masks masks = high_passes == passes_      ? Masks::none
+                        : low_passes == passes_     ? Masks::high_slices
+                        : low_passes == high_passes ? Masks::all_slices
+                                                    : Masks::low_and_high_slices;
+
+    const Child pe = c_.instantiate(name, element(masks));
+    pe.connect("start", c_.start()).connect("a", in.a).connect("b", in.b).connect("sum", in.sum);
+    if (masks != Masks::none) pe.connect("enable", timer_.before(clock + high_passes));
+    if (masks == Masks::low_and_high_slices) {
+        pe.connect("enable_low", timer_.before(clock + low_passes));
+    }
+    return {pe["a_out"], pe["b_out"], pe["sum_out"]};
+}
+
+BlockPtr SystolicGrid::element(Masks masks) {
+    BlockPtr& block = built_[masks];
+    if (block) return block;
+    constexpr std::array names{"pe", "pe_high_mask", "pe_mask", "pe_two_masks"};
+    Builder c(names.at(static_cast<std::size_t>(masks)));
+    const Word a = c.input("a", m_);
+    const Word b = c.input("b", m_);
+    const Word sum = c.input("sum", m_);
+    const Word high = masks == Masks::none ? c.ones(1) : c.input("enable", 1);
+    const Word low = masks == Masks::low_and_high_slices ? c.input("enable_low", 1)
+                     : masks == Masks::high_slices       ? c.ones(1)
+                                                         : high;
+    const Word total =
+        sliding_products(slice_, a, b, slice_enables(low, high, m_ % d_, d_), sum).named("total");
+
+    c.output("sum_out", c.reg("s", m_).on_start(0).next(rotate(total, -d_)));
+    c.output("a_out", c.reg("fa", m_).on_start(0).next(rotate(a, -d_)));
+    c.output("b_out", c.reg("fb", m_).on_start(0).next(rotate(b, -d_)));
+    return block = share(c.finish());
+}
+
+}  // namespace gfsim::arch

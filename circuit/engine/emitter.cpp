@@ -1,0 +1,198 @@
+#include "circuit/engine/emitter.hpp"
+
+#include <stdexcept>
+
+namespace gfsim::circuit::engine {
+
+Emitter::Emitter(const Circuit& circuit, const std::vector<const Limb*>& values, Arena& arena,
+                 Plans& plans, [[maybe_unused]] Isa isa)
+    : circuit_(circuit), values_(values), arena_(arena), plans_(plans) {
+#if defined(__x86_64__)
+    if (isa != Isa::portable) find_kernel_ = avx2::find_kernel;
+#endif
+}
+
+const Instruction* Emitter::task(Signal signal, const Task& task, Limb* out,
+                                 const Instruction* next) {
+    Instruction base{.next = next, .out = out, .limbs = words_for(width(signal))};
+    base.mask = ~Limb{0} >> (64 * base.limbs - width(signal));
+    const auto input = [&](std::size_t i) {
+        return i < task.inputs.size() ? value_or(task.inputs[i], nullptr) : nullptr;
+    };
+    base.a = input(0);
+    base.b = input(1);
+    base.c = input(2);
+    base.d = input(3);
+    switch (task.kind) {
+    case Task::Kind::stored:
+        return next;
+    case Task::Kind::choice:
+        base.a = value_or(task.inputs[0], plans_.zeros(base.limbs));
+        base.b = value_or(task.inputs[1], plans_.zeros(base.limbs));
+        return add(KernelKind::select, testing(task.test, base));
+    case Task::Kind::combine:
+        return combine(task, base);
+    case Task::Kind::ring:
+        base.plan = plans_.ring(*task.divisor, task.shift);
+        base.count = task.shift;
+        return add(KernelKind::ring, base);
+    case Task::Kind::plain:
+        break;
+    }
+    return plain(circuit_.node(signal), task, base);
+}
+
+const Instruction* Emitter::copy(Signal from, Limb* out, int limbs, const Instruction* next) {
+    const Limb* source = value_or(from, plans_.zeros(limbs));
+    if (source == out) return next;
+    return add(KernelKind::copy, {.next = next, .out = out, .a = source, .limbs = limbs});
+}
+
+const Instruction* Emitter::branch(const Test& test, const Instruction* if_holds,
+                                   const Instruction* otherwise) {
+    if (if_holds == otherwise) return otherwise;
+    return add(KernelKind::branch, testing(test, {.next = if_holds, .plan = otherwise}));
+}
+
+const Instruction* Emitter::tally(const Condition& condition, Limb* counter,
+                                  const Instruction* next) {
+    const Instruction base{.next = next, .out = counter, .count = condition.high_if ? 1 : 0};
+    return add(KernelKind::tally, testing(condition.test, base));
+}
+
+const Instruction* Emitter::add(KernelKind kind, Instruction instruction) {
+    instruction.run = find_kernel_(kind, instruction.limbs);
+    return arena_.keep(instruction);
+}
+
+Instruction Emitter::testing(const Test& test, Instruction instruction) const {
+    instruction.c = values_[test.signal] + test.limb;
+    instruction.mask = test.mask;
+    instruction.value = test.value;
+    return instruction;
+}
+
+const Instruction* Emitter::combine(const Task& task, Instruction base) {
+    const auto is_whole = [&](const Segment& segment) {
+        const int input_width = width(task.inputs[segment.operand]);
+        return segment.to == 0 && segment.width == input_width &&
+               words_for(input_width) == base.limbs;
+    };
+    if (task.inputs.size() == 2 && std::ranges::all_of(task.segments, is_whole)) {
+        return add(KernelKind::bitwise_xor, base);
+    }
+    std::vector<Term> terms;
+    terms.reserve(task.segments.size());
+    for (const Segment& segment : task.segments) {
+        terms.push_back(plans_.term(values_[task.inputs[segment.operand]], segment, base.limbs));
+    }
+    base.plan = arena_.keep_all<Term>(terms);
+    base.count = static_cast<int>(terms.size());
+    return add(KernelKind::combine, base);
+}
+
+const Instruction* Emitter::plain(const Node& node, const Task& task, Instruction base) {
+    const int input_width = width(task.inputs.front());
+    switch (node.op) {
+    case Op::bitwise_and:
+        return chain(KernelKind::bitwise_and, task.inputs, base);
+    case Op::bitwise_or:
+        return chain(KernelKind::bitwise_or, task.inputs, base);
+    case Op::bitwise_not:
+        base.b = plans_.mask(0, node.width, base.limbs);
+        return add(KernelKind::bitwise_xor, base);
+    case Op::any:
+    case Op::equals:
+        base.limbs = words_for(input_width);
+        base.b = node.op == Op::any ? plans_.zeros(base.limbs) : plans_.contents(node);
+        base.value = node.op == Op::any ? 1 : 0;
+        return add(KernelKind::equals, base);
+    case Op::less:
+        base.limbs = words_for(input_width);
+        return add(KernelKind::less, base);
+    case Op::increment:
+        return add(KernelKind::increment, base);
+    case Op::rom:
+        base.b = plans_.contents(node);
+        base.count = static_cast<int>(node.rom_words().size());
+        return add(KernelKind::rom, base);
+    case Op::linear: {
+        const Plans::Linear linear = plans_.linear(node, input_width);
+        base.plan = linear.plan;
+        base.count = linear.count;
+        return add(linear.kind, base);
+    }
+    case Op::dot: {
+        std::vector<const Limb*> rows;
+        for (const Signal row : std::span(task.inputs).subspan(2)) rows.push_back(values_[row]);
+        base.plan = static_cast<const void*>(arena_.keep_all<const Limb*>(rows));
+        base.count = input_width;
+        return add(KernelKind::dot, base);
+    }
+    case Op::remainder:
+        return wide_remainder(task, base);
+    case Op::carryless:
+        return carryless(node, task, base);
+    case Op::sliding:
+        base.plan = plans_.sliding(node, input_width, width(task.inputs[1]), width(task.inputs[2]));
+        return add(KernelKind::sliding, base);
+    default:
+        throw std::logic_error("an operation has no kernel");
+    }
+}
+
+const Instruction* Emitter::chain(KernelKind kind, const std::vector<Signal>& terms,
+                                  Instruction base) {
+    Limb* const out = base.out;
+    for (std::size_t i = terms.size() - 1; i > 0; --i) {
+        Limb* const partial = i == 1 ? nullptr : arena_.limbs(base.limbs);
+        base.a = i == 1 ? values_[terms[0]] : partial;
+        base.b = values_[terms[i]];
+        base.next = add(kind, base);
+        base.out = partial != nullptr ? partial : out;
+    }
+    return base.next;
+}
+
+// The dividend is cut into its top m bits and the rest, which the ring kernel takes in as it goes.
+const Instruction* Emitter::wide_remainder(const Task& task, Instruction base) {
+    const int degree = task.divisor->front();
+    const int dividend_width = width(task.inputs.front());
+    const int excess = dividend_width + task.shift - degree;
+    const int low_width = std::max(0, dividend_width - degree);
+    Limb* const high = arena_.limbs(base.limbs);
+    Limb* const low = arena_.limbs(words_for(excess));
+    const Instruction* next = add(KernelKind::ring, {.next = base.next,
+                                                     .out = base.out,
+                                                     .b = low,
+                                                     .c = high,
+                                                     .plan = plans_.ring(*task.divisor, excess),
+                                                     .limbs = base.limbs,
+                                                     .count = excess});
+    const auto extract = [&](const Segment& segment, Limb* out, int limbs) {
+        next = combine({Task::Kind::combine, task.inputs, {segment}},
+                       {.next = next, .out = out, .limbs = limbs});
+    };
+    const int high_width = dividend_width - low_width;
+    extract({0, low_width, degree - high_width, high_width}, high, base.limbs);
+    if (low_width > 0) extract({0, 0, task.shift, low_width}, low, words_for(excess));
+    return next;
+}
+
+const Instruction* Emitter::carryless(const Node& node, const Task& task, Instruction base) {
+    const int a_limbs = words_for(width(task.inputs[0]));
+    const int b_limbs = words_for(width(task.inputs[1]));
+    if (a_limbs == 1 && b_limbs == 1 && base.limbs == 1 && node.amount < 64) {
+        base.count = node.amount;
+        return add(KernelKind::short_carryless, base);
+    }
+    Limb* const product = arena_.limbs(node.amount / 64 + base.limbs + 2);
+    base.plan = arena_.keep(CarrylessPlan{a_limbs, b_limbs, node.amount, product});
+    return add(KernelKind::carryless, base);
+}
+
+const Limb* Emitter::value_or(Signal signal, const Limb* absent) const {
+    return signal == no_signal ? absent : values_[signal];
+}
+
+}  // namespace gfsim::circuit::engine

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <cstdint>
+
+// What the word-level engine runs. Kernels are compiled once for each instruction-set level, so
+// everything that they see is plain data.
+
+namespace gfsim::circuit::engine {
+
+using Limb = std::uint64_t;
+
+/// Kernels are unrolled for values of up to this many limbs, and may read that many limbs, plus
+/// one, to either side of a value.
+constexpr int max_unrolled_limbs = 10;
+
+struct Instruction;
+/// Returns the instruction to run next; null ends a program.
+using Kernel = const Instruction* (*)(const Instruction*);
+
+struct Instruction {
+    Kernel run = nullptr;
+    const Instruction* next = nullptr;
+    Limb* out = nullptr;
+    const Limb* a = nullptr;
+    const Limb* b = nullptr;
+    const Limb* c = nullptr;
+    const Limb* d = nullptr;
+    const void* plan = nullptr;
+    Limb mask = 0;
+    Limb value = 0;
+    int limbs = 0;
+    int count = 0;
+};
+
+/// "The condition" is (*c & mask) == value. Unless noted, `limbs` is the length of `out`.
+enum class KernelKind : std::uint8_t {
+    branch,  ///< to `next` if the condition holds, else to the instruction `plan`
+    tally,   ///< adds one to *out if the condition is `count`
+    select,  ///< a if the condition holds, else b
+    copy,
+    bitwise_xor,
+    bitwise_and,
+    bitwise_or,
+    combine,          ///< the sum of `count` Terms
+    equals,           ///< (a == b) ^ value, over `limbs`
+    less,             ///< a < b, over `limbs`
+    increment,        ///< `mask` is that of the top limb
+    rom,              ///< word *a of the `count` in b
+    table,            ///< a linear map of a, by `count` NibbleTables
+    gather,           ///< a linear map of a, by `count` Taps
+    dot,              ///< b plus the `count` rows in `plan` that the bits of a choose
+    ring,             ///< see RingPlan
+    carryless,        ///< see CarrylessPlan
+    short_carryless,  ///< the same, where everything fits one limb
+    sliding,          ///< see SlidingPlan
+};
+
+/// Limb i of a term is mask[i] & (source >> shift)[i]. It adds to out[first + i] for i < limbs.
+struct Term {
+    const Limb* source;
+    const Limb* mask;
+    int shift;
+    int first;
+    int limbs;
+};
+
+/// The images of the 16 values of four input bits.
+struct NibbleTable {
+    const Limb* images;
+    int first_bit;
+};
+
+struct Tap {
+    int from;
+    int to;
+};
+
+/// out = (c·X^count + a·b + low) mod f + d, where f has degree m, c and a have m bits, b and low
+/// have `count` bits, and any of them may be null. `low` takes the place of b when a is null.
+struct RingPlan {
+    /// f without its leading term.
+    const Limb* tail;
+    int tail_limbs;
+    /// The bits of X^(m+64) / f below the leading one, for Barrett's division; zero if no
+    /// quotient bit feeds another.
+    Limb reciprocal;
+    /// Of m, in the top limb: 1 to 64.
+    int top_bits;
+};
+
+/// out = c + the bits of a·b from `from` up; `mask` is that of the top limb.
+struct CarrylessPlan {
+    int a_limbs;
+    int b_limbs;
+    int from;
+    Limb* product;
+};
+
+/// The slices of a sliding form are the bits of a limb. Eight copies of an operand, repeated
+/// cyclically and shifted by 0 to 7, make a limb from any bit on one unaligned load.
+struct Windows {
+    int width;
+    int limbs_per_copy;
+    Limb* copies;
+};
+
+/// out = d + the form over a and b, with enables c.
+struct SlidingPlan {
+    /// So many slices are done at a time: whole bytes, with room for a shift by 7.
+    static constexpr int slices_per_pass = 56;
+    struct Product {
+        std::uint32_t a_offset;
+        std::uint32_t tree;
+    };
+
+    int slices;
+    int width;
+    bool diagonal;
+    bool a_slides;
+    Windows a;
+    Windows b;
+    int tree_count;
+    /// Shorter trees are filled up with the offset of a limb that is always zero.
+    int taps_per_tree;
+    const std::uint32_t* tap_offsets;
+    /// With one more that is always zero, for the products that fill up the last group of eight.
+    Limb* trees;
+    int product_groups;
+    const Product* products;
+    /// The result before it is wrapped around.
+    Limb* stream;
+    int stream_limbs;
+};
+
+namespace portable {
+Kernel find_kernel(KernelKind kind, int limbs);
+}
+namespace avx2 {
+Kernel find_kernel(KernelKind kind, int limbs);
+}
+
+}  // namespace gfsim::circuit::engine

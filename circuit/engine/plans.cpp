@@ -1,0 +1,149 @@
+#include "circuit/engine/plans.hpp"
+
+#include "base/integers.hpp"
+
+namespace gfsim::circuit::engine {
+namespace {
+
+void flip(Limb* limbs, int bit) {
+    limbs[bit / 64] ^= Limb{1} << (bit % 64);
+}
+
+/// The low 64 bits of X^(m+64) / f.
+Limb reciprocal(const Divisor& divisor) {
+    Limb top_of_tail = 0;
+    for (const int exponent : std::span(divisor).subspan(1)) {
+        const int distance = divisor.front() - exponent;
+        if (distance <= 64) top_of_tail |= Limb{1} << (64 - distance);
+    }
+    Limb quotient = top_of_tail;
+    for (int bit = 63; bit > 0; --bit) {
+        if ((quotient >> bit & 1) != 0) quotient ^= top_of_tail >> (64 - bit);
+    }
+    return quotient;
+}
+
+std::uint32_t window_offset(const Windows& windows, int bit) {
+    return (bit % 8) * windows.limbs_per_copy * sizeof(Limb) + bit / 8;
+}
+
+}  // namespace
+
+const Limb* Plans::contents(const Node& node) {
+    const Limb*& stored = contents_[&node];
+    if (stored != nullptr) return stored;
+    if (node.op != Op::rom) return stored = arena_.limbs_of(node.bits().words());
+    std::vector<Limb> all;
+    for (const Bits& word : node.rom_words()) {
+        all.insert(all.end(), word.words().begin(), word.words().end());
+    }
+    return stored = arena_.limbs_of(all);
+}
+
+const Limb* Plans::mask(int from, int width, int limbs) {
+    const Limb*& stored = masks_[{from, width, limbs}];
+    if (stored != nullptr) return stored;
+    Limb* const ones = arena_.limbs(limbs);
+    const auto below = [](int bit) {
+        return bit >= 64 ? ~Limb{0} : (Limb{1} << std::max(bit, 0)) - 1;
+    };
+    for (int i = 0; i < limbs; ++i) ones[i] = below(from + width - 64 * i) & ~below(from - 64 * i);
+    return stored = ones;
+}
+
+Term Plans::term(const Limb* source, const Segment& segment, int limbs) {
+    const bool unrolled = limbs <= max_unrolled_limbs;
+    const int first = unrolled ? 0 : segment.to / 64;
+    const int count = unrolled ? limbs : words_for(segment.to + segment.width) - first;
+    const int to = segment.to - 64 * first;
+    const int distance = segment.from - to;
+    return {source + (distance >> 6), mask(to, segment.width, count), distance & 63, first, count};
+}
+
+Plans::Linear Plans::linear(const Node& node, int input_width) {
+    if (const auto known = linear_.find(&node); known != linear_.end()) return known->second;
+    std::vector<Tap> taps;
+    std::vector<Limb*> images(ceil_div(input_width, 4));
+    std::vector<bool> is_read(images.size());
+    for (int row = 0; row < node.width; ++row) {
+        for (const int tap : node.map().rows[row]) {
+            taps.push_back({tap, row});
+            is_read[tap / 4] = true;
+        }
+    }
+    // A tap costs about as much as four limbs of a table.
+    const int limbs = words_for(node.width);
+    if (4 * std::ssize(taps) <= std::ranges::count(is_read, true) * limbs) {
+        return linear_[&node] = {KernelKind::gather, arena_.keep_all<Tap>(taps),
+                                 static_cast<int>(taps.size())};
+    }
+    std::vector<NibbleTable> tables;
+    for (int nibble = 0; nibble < images.size(); ++nibble) {
+        if (!is_read[nibble]) continue;
+        images[nibble] = arena_.limbs(16 * limbs);
+        tables.push_back({images[nibble], 4 * nibble});
+    }
+    for (const Tap& tap : taps) {
+        for (int value = 0; value < 16; ++value) {
+            if ((value >> (tap.from % 4) & 1) != 0)
+                flip(images[tap.from / 4] + value * limbs, tap.to);
+        }
+    }
+    return linear_[&node] = {KernelKind::table, arena_.keep_all<NibbleTable>(tables),
+                             static_cast<int>(tables.size())};
+}
+
+const RingPlan* Plans::ring(const Divisor& divisor, int shift) {
+    const int degree = divisor[0];
+    const bool feeds_back = std::min(shift, 64) > degree - divisor[1];
+    const RingPlan*& plan = rings_[{divisor, feeds_back}];
+    if (plan != nullptr) return plan;
+    const int tail_limbs = words_for(divisor[1] + 1);
+    Limb* const tail = arena_.limbs(tail_limbs);
+    for (const int exponent : std::span(divisor).subspan(1)) flip(tail, exponent);
+    return plan = arena_.keep(RingPlan{tail, tail_limbs, feeds_back ? reciprocal(divisor) : 0,
+                                       (degree - 1) % 64 + 1});
+}
+
+// Behind the eight copies lies the room of a ninth, which stays zero.
+Windows Plans::windows(int width, int slices) {
+    const int limbs_per_copy = words_for(width + slices) + 1;
+    return {width, limbs_per_copy, arena_.limbs(9 * limbs_per_copy + 1)};
+}
+
+const SlidingPlan* Plans::sliding(const Node& node, int a_width, int b_width, int slices) {
+    const SlidingPlan*& stored = sliding_[&node];
+    if (stored != nullptr) return stored;
+    const SlidingForm& form = node.form();
+    SlidingPlan plan{slices, node.width, form.output == SlidingForm::Output::diagonal,
+                     form.a_slides};
+    plan.a = form.a_slides ? windows(a_width, slices) : Windows{a_width, 0, arena_.limbs(a_width)};
+    plan.b = windows(b_width, slices);
+
+    plan.tree_count = static_cast<int>(form.trees.size());
+    for (const std::vector<int>& tree : form.trees) {
+        plan.taps_per_tree = std::max(plan.taps_per_tree, static_cast<int>(tree.size()));
+    }
+    const std::uint32_t zero_offset = 8 * sizeof(Limb) * plan.b.limbs_per_copy;
+    std::vector<std::uint32_t> offsets;
+    for (const std::vector<int>& tree : form.trees) {
+        for (const int tap : tree) offsets.push_back(window_offset(plan.b, tap));
+        offsets.insert(offsets.end(), plan.taps_per_tree - tree.size(), zero_offset);
+    }
+    plan.tap_offsets = arena_.keep_all<std::uint32_t>(offsets);
+    plan.trees = arena_.limbs(plan.tree_count + 1);
+
+    std::vector<SlidingPlan::Product> products;
+    for (const auto& [a_bit, tree] : form.products) {
+        const std::uint32_t a_offset = form.a_slides ? window_offset(plan.a, a_bit) : 8 * a_bit;
+        products.push_back({a_offset, static_cast<std::uint32_t>(tree)});
+    }
+    plan.product_groups = ceil_div(static_cast<int>(products.size()), 8);
+    products.resize(8 * plan.product_groups, {0, static_cast<std::uint32_t>(plan.tree_count)});
+    plan.products = arena_.keep_all<SlidingPlan::Product>(products);
+    plan.stream_limbs = words_for(2 * node.width + slices) + 2;
+    plan.stream = arena_.limbs(plan.stream_limbs);
+    return stored = arena_.keep(plan);
+}
+
+}  // namespace gfsim::circuit::engine

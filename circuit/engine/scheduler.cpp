@@ -1,0 +1,200 @@
+#include "circuit/engine/scheduler.hpp"
+
+#include <array>
+#include <deque>
+#include <map>
+#include <stdexcept>
+
+#include "circuit/engine/emitter.hpp"
+#include "circuit/ordering.hpp"
+
+namespace gfsim::circuit::engine {
+namespace {
+
+/// Deeper choices evaluate both sides, which bounds the recursion.
+constexpr int max_region_depth = 200;
+
+using Sides = std::array<int, 2>;  ///< the regions where a test holds, and where it does not
+
+/// Code that runs under one condition: its tasks, then its goals, then its branches.
+struct Region {
+    int parent;
+    int depth;
+    /// Last first.
+    std::vector<Signal> tasks;
+    std::vector<Goal> goals;
+    /// Goals that choose by the same test share the branch, and the logic behind it.
+    std::map<Test, Sides> branches;
+};
+
+struct Placement {
+    Task task;
+    /// What must be computed first: the task's inputs and the signal that it tests.
+    std::vector<Signal> needs;
+    int uses = 0;
+    int region = -1;
+    Sides sides{-1, -1};
+    Limb* out = nullptr;
+};
+
+std::vector<Signal> signals_of(const std::vector<Goal>& goals) {
+    std::vector<Signal> signals;
+    signals.reserve(goals.size());
+    for (const Goal& goal : goals) signals.push_back(goal.signal);
+    return signals;
+}
+
+class Scheduler {
+public:
+    Scheduler(const Circuit& circuit, const std::vector<Goal>& goals,
+              std::vector<const Limb*> values, Arena& arena, Plans& plans, Isa isa)
+        : circuit_(circuit),
+          arena_(arena),
+          plans_(plans),
+          fusion_(circuit, signals_of(goals)),
+          values_(std::move(values)),
+          emitter_(circuit, values_, arena, plans, isa),
+          index_(circuit.signal_count(), -1) {
+        const std::vector<Signal> order = find_tasks(goals);
+        for (const Goal& goal : goals) place_goal(goal, 0);
+        for (auto signal = order.rbegin(); signal != order.rend(); ++signal) place_task(*signal);
+    }
+
+    const Instruction* emit(int region, const Instruction* next) {
+        for (const auto& [test, sides] : regions_[region].branches) {
+            next = emitter_.branch(test, emit(sides[0], next), emit(sides[1], next));
+        }
+        for (const Goal& goal : regions_[region].goals) {
+            next = goal.is_tally
+                       ? emitter_.tally(fusion_.condition(goal.signal), goal.destination, next)
+                       : emitter_.copy(goal.signal, goal.destination, goal.limbs, next);
+        }
+        for (const Signal signal : regions_[region].tasks) next = emit_task(signal, next);
+        return next;
+    }
+
+private:
+    int limbs(Signal signal) const { return words_for(circuit_.node(signal).width); }
+
+    Placement& placement(Signal signal) {
+        if (index_[signal] < 0) {
+            index_[signal] = static_cast<int>(placements_.size());
+            Placement& added = placements_.emplace_back(fusion_.task(signal));
+            added.needs = added.task.inputs;
+            added.needs.push_back(added.task.test.signal);
+            std::erase(added.needs, no_signal);
+        }
+        return placements_[index_[signal]];
+    }
+
+    std::vector<Signal> find_tasks(const std::vector<Goal>& goals) {
+        std::vector<Signal> roots;
+        roots.reserve(goals.size());
+        for (const Goal& goal : goals) {
+            roots.push_back(goal.is_tally ? fusion_.condition(goal.signal).test.signal
+                                          : goal.signal);
+        }
+        std::vector<Signal> order = dependency_order(
+            circuit_.signal_count(), roots,
+            [&](Signal signal) -> const auto& { return placement(signal).needs; },
+            [](const auto&) { throw std::logic_error("a checked circuit has a loop"); });
+        for (const Signal root : roots) ++placement(root).uses;
+        for (const Signal signal : order) {
+            for (const Signal need : placement(signal).needs) ++placement(need).uses;
+        }
+        return order;
+    }
+
+    Sides add_sides(int parent) {
+        const int first = static_cast<int>(regions_.size());
+        regions_.insert(regions_.end(), 2, {parent, regions_[parent].depth + 1});
+        return {first, first + 1};
+    }
+
+    /// A signal is computed in the innermost region that holds all of its uses. If it has only
+    /// one, and that copies it, it is computed straight into the copy.
+    void use(Signal signal, int region, Limb* copy = nullptr) {
+        if (signal == no_signal) return;
+        Placement& used = placement(signal);
+        if (used.uses == 1) used.out = copy;
+        for (int other = used.region; other >= 0 && other != region;) {
+            int& deeper = regions_[other].depth > regions_[region].depth ? other : region;
+            deeper = regions_[deeper].parent;
+        }
+        used.region = region;
+    }
+
+    void place_goal(const Goal& goal, int region) {
+        if (goal.is_tally) {
+            use(fusion_.condition(goal.signal).test.signal, region);
+            return regions_[region].goals.push_back(goal);
+        }
+        if (goal.signal != no_signal && goal.signal == goal.present) return;
+        if (goal.signal == no_signal || placement(goal.signal).task.kind != Task::Kind::choice ||
+            placement(goal.signal).uses > 1 || regions_[region].depth == max_region_depth) {
+            use(goal.signal, region, goal.destination);
+            return regions_[region].goals.push_back(goal);
+        }
+        const Task& choice = placement(goal.signal).task;
+        use(choice.test.signal, region);
+        if (!regions_[region].branches.contains(choice.test)) {
+            const Sides added = add_sides(region);
+            regions_[region].branches[choice.test] = added;
+        }
+        for (const int side : {0, 1}) {
+            place_goal({choice.inputs[side], goal.destination, goal.limbs, goal.present},
+                       regions_[region].branches[choice.test][side]);
+        }
+    }
+
+    void place_task(Signal signal) {
+        Placement& placed = placement(signal);
+        if (circuit_.node(signal).op == Op::constant) {
+            values_[signal] = plans_.contents(circuit_.node(signal));
+        }
+        if (placed.task.kind == Task::Kind::stored || placed.region < 0) return;
+        if (placed.out == nullptr) placed.out = arena_.limbs(limbs(signal));
+        values_[signal] = placed.out;
+        regions_[placed.region].tasks.push_back(signal);
+        if (placed.task.kind != Task::Kind::choice ||
+            regions_[placed.region].depth == max_region_depth) {
+            for (const Signal need : placed.needs) use(need, placed.region);
+            return;
+        }
+        placed.sides = add_sides(placed.region);
+        use(placed.task.test.signal, placed.region);
+        for (const int side : {0, 1}) use(placed.task.inputs[side], placed.sides[side], placed.out);
+    }
+
+    const Instruction* emit_task(Signal signal, const Instruction* next) {
+        const Placement& placed = placement(signal);
+        if (placed.sides[0] < 0 ||
+            (regions_[placed.sides[0]].tasks.empty() && regions_[placed.sides[1]].tasks.empty())) {
+            return emitter_.task(signal, placed.task, placed.out, next);
+        }
+        const auto emit_side = [&](int side) {
+            return emit(placed.sides[side],
+                        emitter_.copy(placed.task.inputs[side], placed.out, limbs(signal), next));
+        };
+        return emitter_.branch(placed.task.test, emit_side(0), emit_side(1));
+    }
+
+    const Circuit& circuit_;
+    Arena& arena_;
+    Plans& plans_;
+    Fusion fusion_;
+    std::vector<const Limb*> values_;
+    Emitter emitter_;
+    std::vector<int> index_;
+    std::deque<Placement> placements_;
+    std::vector<Region> regions_{{-1, 0}};
+};
+
+}  // namespace
+
+const Instruction* schedule(const Circuit& circuit, const std::vector<Goal>& goals,
+                            std::vector<const Limb*> values, Arena& arena, Plans& plans, Isa isa) {
+    return Scheduler(circuit, goals, std::move(values), arena, plans, isa).emit(0, nullptr);
+}
+
+}  // namespace gfsim::circuit::engine

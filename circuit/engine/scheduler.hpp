@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "base/isa.hpp"
+#include "circuit/circuit.hpp"
+#include "circuit/engine/plans.hpp"
+
+namespace gfsim::circuit::engine {
+
+/// Something that a program must compute.
+struct Goal {
+    Signal signal;
+    Limb* destination;
+    int limbs;
+    /// A signal whose value the destination has already, if any.
+    Signal present = ~Signal{0};
+    /// The destination counts the runs in which the signal is high.
+    bool is_tally = false;
+};
+
+/// Makes the program that reaches the goals. Logic that only one side of a multiplexer needs runs
+/// only when that side is chosen. `values` says where inputs and registers are kept.
+const Instruction* schedule(const Circuit& circuit, const std::vector<Goal>& goals,
+                            std::vector<const Limb*> values, Arena& arena, Plans& plans, Isa isa);
+
+}  // namespace gfsim::circuit::engine
