@@ -18,6 +18,7 @@ std::vector<Core::Port> data_ports(const circuit::Block& block,
     for (int i = 0; i < ports.size(); ++i) {
         if (i != handshake) data.push_back({ports[i].name, block.width(ports[i].node), i});
     }
+    std::ranges::sort(data, {}, &Core::Port::name);
     return data;
 }
 

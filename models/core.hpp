@@ -39,7 +39,7 @@ public:
 
     const circuit::Circuit& circuit() const { return circuit_; }
     circuit::WordEngine& engine() { return engine_; }
-    /// The ports besides `start` and `done`, in the block's order.
+    /// The ports besides `start` and `done`, in alphabetical order.
     const std::vector<Port>& inputs() const { return inputs_; }
     const std::vector<Port>& outputs() const { return outputs_; }
 
@@ -60,6 +60,7 @@ public:
 
     /// Applies to every operation from now on. Throws BadInput if there is no such bit.
     void inject(const Fault& fault);
+    void remove_fault() { fault_.reset(); }
     bool fault_was_injected() const { return fault_was_injected_; }
 
     /// Writes every edge from now on to a VCD file. Both throw BadInput if it cannot be written.

@@ -1,0 +1,260 @@
+#include "models/accelerator.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <limits>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "models/clocked_core.hpp"
+#include "models/operation.hpp"
+
+namespace gfsim::models {
+namespace {
+
+using sc_core::sc_time;
+
+static_assert(std::endian::native == std::endian::little,
+              "registers are copied as they are stored");
+
+std::vector<Bits> buffers_for(const Core& core, const std::vector<Core::Port>& ports) {
+    std::vector<Bits> buffers;
+    for (const Core::Port& port : ports) {
+        if (port.width > 8 * registers::page_bytes ||
+            registers::operand(static_cast<int>(buffers.size())) >= registers::result(0)) {
+            throw CircuitError(fmt::format("block '{}': port '{}' does not fit the register map",
+                                           core.circuit().top().name, port.name));
+        }
+        buffers.emplace_back(port.width);
+    }
+    return buffers;
+}
+
+AcceleratorOptions with_bound(AcceleratorOptions options, const arch::Design& design) {
+    if (!options.max_latency_cycles) {
+        options.max_latency_cycles = reference_for(design).max_latency_cycles;
+    }
+    return options;
+}
+
+std::size_t page_index(std::uint64_t address, std::uint64_t first_page) {
+    return (address - first_page) / registers::page_bytes;
+}
+
+}  // namespace
+
+Accelerator::Accelerator(const sc_core::sc_module_name& name, const arch::Design& design,
+                         const AcceleratorOptions& options)
+    : Accelerator(name, std::make_shared<Core>(design), with_bound(options, design)) {}
+
+Accelerator::Accelerator(const sc_core::sc_module_name& name, std::shared_ptr<Core> core,
+                         const AcceleratorOptions& options)
+    : Target(name),
+      core_(std::move(core)),
+      clock_period_(options.clock_period),
+      max_latency_cycles_(
+          options.max_latency_cycles.value_or(std::numeric_limits<std::int64_t>::max())),
+      operands_(buffers_for(*core_, core_->inputs())),
+      results_(buffers_for(*core_, core_->outputs())) {
+    SC_METHOD(drive_interrupt);
+    sensitive << interrupt_changed_;
+    dont_initialize();
+    if (options.pin_level) {
+        pins_ = std::make_unique<ClockedCore>("core", core_);
+        signals_ = std::make_unique<CoreSignals>(*pins_, *core_);
+        SC_THREAD(drive_pins);
+        sensitive << started_;
+        dont_initialize();
+    }
+}
+
+Accelerator::~Accelerator() = default;
+
+void Accelerator::end_of_elaboration() {
+    interrupt_bound_ = interrupt.size() > 0;
+}
+
+std::uint64_t Accelerator::offset_of(std::string_view port) const {
+    std::vector<std::string> names;
+    for (const bool operands : {true, false}) {
+        const std::vector<Core::Port>& ports = operands ? core_->inputs() : core_->outputs();
+        for (int i = 0; i < ports.size(); ++i) {
+            if (ports[i].name == port)
+                return operands ? registers::operand(i) : registers::result(i);
+            names.push_back(ports[i].name);
+        }
+    }
+    throw BadInput(unknown_name("port", port, names));
+}
+
+void Accelerator::b_transport(Payload& payload, sc_time& delay) {
+    const Register reg = decode(payload.get_address());
+    const unsigned length = payload.get_data_length();
+    tlm::tlm_response_status response = tlm::TLM_OK_RESPONSE;
+    if (reg.bytes.empty()) {
+        response = tlm::TLM_ADDRESS_ERROR_RESPONSE;
+    } else if (length == 0 || length > reg.bytes.size() || payload.get_streaming_width() < length) {
+        response = tlm::TLM_BURST_ERROR_RESPONSE;
+    } else if (payload.get_byte_enable_ptr() != nullptr) {
+        response = tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+    } else if (payload.is_read()) {
+        response = read(reg, payload, busy_after(delay));
+    } else if (payload.is_write()) {
+        response = write(reg, payload, delay);
+    }
+    payload.set_response_status(response);
+}
+
+unsigned Accelerator::transport_dbg(Payload& payload) {
+    const Register reg = decode(payload.get_address());
+    const std::size_t length = std::min<std::size_t>(payload.get_data_length(), reg.bytes.size());
+    if (length == 0) return 0;
+    if (payload.is_read()) {
+        status_ = ending_bit_ | (busy_after(sc_core::SC_ZERO_TIME) ? registers::busy_bit : 0);
+        std::memcpy(payload.get_data_ptr(), reg.bytes.data(), length);
+    } else if (payload.is_write() && reg.kind == Register::Kind::operand) {
+        store_operand(reg, payload, length);
+    } else {
+        return 0;
+    }
+    return length;
+}
+
+Accelerator::Register Accelerator::decode(std::uint64_t address) {
+    using Kind = Register::Kind;
+    const auto within = [](Kind kind, std::span<std::uint64_t> words, std::uint64_t offset) {
+        const std::span bytes(reinterpret_cast<unsigned char*>(words.data()), words.size_bytes());
+        return Register{kind, bytes.subspan(std::min<std::size_t>(offset, bytes.size()))};
+    };
+    const std::uint64_t offset = address % registers::page_bytes;
+    if (const std::size_t i = page_index(address, registers::operand(0)); i < operands_.size()) {
+        return within(Kind::operand, operands_[i].mutable_words(), offset);
+    }
+    if (const std::size_t i = page_index(address, registers::result(0)); i < results_.size()) {
+        return within(Kind::result, results_[i].mutable_words(), offset);
+    }
+    switch (address - address % 8) {
+    case registers::control:
+        return within(Kind::control, {&control_, 1}, address % 8);
+    case registers::status:
+        return within(Kind::status, {&status_, 1}, address % 8);
+    case registers::latency:
+        return within(Kind::latency, {&latency_cycles_, 1}, address % 8);
+    default:
+        return {};
+    }
+}
+
+tlm::tlm_response_status Accelerator::read(const Register& reg, Payload& payload, bool busy) {
+    using Kind = Register::Kind;
+    if (busy && (reg.kind == Kind::result || reg.kind == Kind::latency)) {
+        return tlm::TLM_GENERIC_ERROR_RESPONSE;
+    }
+    if (reg.kind == Kind::result) request_interrupt(false);
+    status_ = busy ? registers::busy_bit : ending_bit_;
+    std::memcpy(payload.get_data_ptr(), reg.bytes.data(), payload.get_data_length());
+    return tlm::TLM_OK_RESPONSE;
+}
+
+tlm::tlm_response_status Accelerator::write(const Register& reg, const Payload& payload,
+                                            const sc_time& delay) {
+    using Kind = Register::Kind;
+    if (reg.kind != Kind::operand && reg.kind != Kind::control) {
+        return tlm::TLM_COMMAND_ERROR_RESPONSE;
+    }
+    if (busy_after(delay)) return tlm::TLM_GENERIC_ERROR_RESPONSE;
+    if (reg.kind == Kind::operand) {
+        store_operand(reg, payload, payload.get_data_length());
+    } else if (payload.get_address() == registers::control) {
+        const unsigned char command = *payload.get_data_ptr();
+        if ((command & registers::acknowledge_bit) != 0) request_interrupt(false);
+        if ((command & registers::start_bit) != 0) start(delay);
+    }
+    return tlm::TLM_OK_RESPONSE;
+}
+
+// The buffer has no flip-flops above the port's width.
+void Accelerator::store_operand(const Register& reg, const Payload& payload, std::size_t length) {
+    std::memcpy(reg.bytes.data(), payload.get_data_ptr(), length);
+    Bits& operand = operands_[page_index(payload.get_address(), registers::operand(0))];
+    operand.mutable_words().back() &= ~std::uint64_t{0} >> (-operand.width() & 63);
+}
+
+bool Accelerator::busy_after(const sc_time& delay) const {
+    return sc_core::sc_time_stamp() + delay < busy_until_;
+}
+
+void Accelerator::start(const sc_time& delay) {
+    if (pins_) {
+        busy_until_ = sc_core::sc_max_time();
+        ending_bit_ = 0;
+        request_interrupt(false);
+        started_.notify(delay);
+    } else {
+        run_at_once(delay);
+    }
+}
+
+void Accelerator::run_at_once(const sc_time& delay) {
+    circuit::WordEngine& engine = core_->engine();
+    for (int i = 0; i < operands_.size(); ++i) {
+        std::ranges::copy(operands_[i].words(),
+                          engine.input_words(core_->inputs()[i].index).begin());
+    }
+    core_->clock(true);
+    const std::optional<std::int64_t> latency = core_->clock_until_done(max_latency_cycles_);
+    for (int i = 0; i < results_.size(); ++i) {
+        std::ranges::copy(engine.output_words(core_->outputs()[i].index),
+                          results_[i].mutable_words().begin());
+    }
+    finish(latency, sc_core::sc_time_stamp() + delay);
+}
+
+// The core's clock is gated off between operations, so it sees the same edges in every style.
+void Accelerator::drive_pins() {
+    for (;; wait()) {
+        const sc_time start_time = sc_core::sc_time_stamp();
+        for (int i = 0; i < operands_.size(); ++i) signals_->write_input(i, operands_[i]);
+        signals_->start = true;
+        pulse_clock();
+        signals_->start = false;
+        std::int64_t edges = 0;
+        for (; !signals_->done && edges < max_latency_cycles_; ++edges) pulse_clock();
+        for (int i = 0; i < results_.size(); ++i) results_[i] = signals_->read_output(i);
+        finish(signals_->done ? std::optional(edges) : std::nullopt, start_time);
+    }
+}
+
+void Accelerator::pulse_clock() {
+    const sc_time low_time = sc_time::from_value(clock_period_.value() / 2);
+    wait(low_time);
+    signals_->clk = true;
+    wait(clock_period_ - low_time);
+    signals_->clk = false;
+}
+
+void Accelerator::finish(std::optional<std::int64_t> latency, const sc_time& start_time) {
+    const std::int64_t edges = latency.value_or(max_latency_cycles_);
+    latency_cycles_ = edges;
+    ending_bit_ = latency ? registers::done_bit : registers::timed_out_bit;
+    busy_until_ = start_time + clocks(edges + 1, clock_period_);
+    request_interrupt(true);
+}
+
+void Accelerator::request_interrupt(bool wanted) {
+    interrupt_wanted_ = wanted;
+    if (interrupt_bound_) interrupt_changed_.notify(sc_core::SC_ZERO_TIME);
+}
+
+void Accelerator::drive_interrupt() {
+    const bool early = busy_after(sc_core::SC_ZERO_TIME);
+    interrupt->write(interrupt_wanted_ && !early);
+    if (interrupt_wanted_ && early) {
+        interrupt_changed_.notify(busy_until_ - sc_core::sc_time_stamp());
+    }
+}
+
+}  // namespace gfsim::models

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "models/core.hpp"
+#include "models/register_map.hpp"
+#include "models/transport.hpp"
+
+namespace gfsim::models {
+
+class ClockedCore;
+class CoreSignals;
+
+struct AcceleratorOptions {
+    sc_core::sc_time clock_period{1, sc_core::SC_NS};
+    /// If false, the circuit is stepped inside the transaction that starts it, and the accelerator
+    /// stays busy for the clocks that this took. If true, each clock is an event on its pins.
+    bool pin_level = false;
+    /// After so many clocks without `done`, the operation ends with the status bit timed_out.
+    /// By default the bound of the design's operation, or none for a bare core.
+    std::optional<std::int64_t> max_latency_cycles;
+};
+
+/// A circuit behind the registers of register_map.hpp. An operation keeps it busy for latency + 1
+/// clocks, the last of which moves the outputs to the result buffers.
+class Accelerator : public Target {
+public:
+    /// May be left unbound. Rises as an operation ends, and falls when that is acknowledged, a
+    /// result is read, or the next one starts.
+    sc_core::sc_port<sc_core::sc_signal_inout_if<bool>, 1, sc_core::SC_ZERO_OR_MORE_BOUND>
+        interrupt{"interrupt"};
+
+    Accelerator(const sc_core::sc_module_name& name, const arch::Design& design,
+                const AcceleratorOptions& options = {});
+    Accelerator(const sc_core::sc_module_name& name, std::shared_ptr<Core> core,
+                const AcceleratorOptions& options = {});
+    ~Accelerator() override;
+
+    const Core& core() const { return *core_; }
+    /// The offset of an operand or a result. Throws BadInput if there is no such port.
+    std::uint64_t offset_of(std::string_view port) const;
+
+    void b_transport(Payload& payload, sc_core::sc_time& delay) override;
+    /// Reads any register and writes operands, busy or not, with no side effect. Unless the
+    /// accelerator is at pin level, this shows the outcome of an operation as soon as it starts.
+    unsigned transport_dbg(Payload& payload) override;
+
+private:
+    struct Register {
+        enum class Kind { none, control, status, latency, operand, result };
+        Kind kind = Kind::none;
+        /// From the address to the register's end.
+        std::span<unsigned char> bytes;
+    };
+
+    SC_HAS_PROCESS(Accelerator);
+    void end_of_elaboration() override;
+
+    Register decode(std::uint64_t address);
+    tlm::tlm_response_status read(const Register& reg, Payload& payload, bool busy);
+    tlm::tlm_response_status write(const Register& reg, const Payload& payload,
+                                   const sc_core::sc_time& delay);
+    void store_operand(const Register& reg, const Payload& payload, std::size_t length);
+    bool busy_after(const sc_core::sc_time& delay) const;
+
+    void start(const sc_core::sc_time& delay);
+    void run_at_once(const sc_core::sc_time& delay);
+    void drive_pins();
+    void pulse_clock();
+    void finish(std::optional<std::int64_t> latency, const sc_core::sc_time& start_time);
+    void request_interrupt(bool wanted);
+    void drive_interrupt();
+
+    std::shared_ptr<Core> core_;
+    sc_core::sc_time clock_period_;
+    std::int64_t max_latency_cycles_;
+
+    std::vector<Bits> operands_;
+    std::vector<Bits> results_;
+    std::uint64_t control_ = 0;  ///< always reads as zero
+    std::uint64_t status_ = 0;
+    std::uint64_t latency_cycles_ = 0;
+    std::uint64_t ending_bit_ = 0;  ///< done_bit or timed_out_bit, once an operation has ended
+    sc_core::sc_time busy_until_;
+
+    bool interrupt_bound_ = false;
+    bool interrupt_wanted_ = false;
+    sc_core::sc_event interrupt_changed_;
+
+    std::unique_ptr<ClockedCore> pins_;
+    std::unique_ptr<CoreSignals> signals_;
+    sc_core::sc_event started_;
+};
+
+}  // namespace gfsim::models

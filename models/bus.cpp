@@ -1,0 +1,50 @@
+#include "models/bus.hpp"
+
+#include <string>
+
+#include "base/errors.hpp"
+#include "base/integers.hpp"
+#include "models/register_map.hpp"
+
+namespace gfsim::models {
+
+Bus::Bus(const sc_core::sc_module_name& name, int targets, const BusOptions& options)
+    : Target(name), options_(options) {
+    if (options.width_bits < 1 || options.latency_cycles < 0) {
+        throw BadInput("a bus needs a width of at least 1 bit, and a latency of at least 0");
+    }
+    for (int i = 0; i < targets; ++i) ports_.emplace_back(("port_" + std::to_string(i)).c_str());
+}
+
+void Bus::b_transport(Payload& payload, sc_core::sc_time& delay) {
+    delay += occupancy(payload);
+    if (Initiator* port = route(payload)) port->socket->b_transport(payload, delay);
+}
+
+void Bus::serve_request(Payload& payload) {
+    wait(occupancy(payload));
+    if (Initiator* port = route(payload)) port->exchange(payload);
+}
+
+unsigned Bus::transport_dbg(Payload& payload) {
+    Initiator* port = route(payload);
+    return port != nullptr ? port->socket->transport_dbg(payload) : 0;
+}
+
+sc_core::sc_time Bus::occupancy(const Payload& payload) const {
+    const auto beats =
+        ceil_div<std::int64_t>(8 * std::int64_t{payload.get_data_length()}, options_.width_bits);
+    return clocks(options_.latency_cycles + beats, options_.clock_period);
+}
+
+Initiator* Bus::route(Payload& payload) {
+    const std::uint64_t target = payload.get_address() / registers::span_bytes;
+    if (target >= ports_.size()) {
+        payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+        return nullptr;
+    }
+    payload.set_address(payload.get_address() % registers::span_bytes);
+    return &ports_[target];
+}
+
+}  // namespace gfsim::models

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <exception>
+#include <vector>
+
+#include "models/platform.hpp"
+#include "models/transport.hpp"
+
+namespace gfsim::models {
+
+/// Runs a workload on accelerators that lie registers::span_bytes apart. It visits them in turn:
+/// waits for the one at hand, reads its results, writes the next operands, and starts it.
+class Host : public sc_core::sc_module {
+public:
+    Initiator port{"socket"};
+    /// One for each accelerator; none in the loosely-timed style, where the host runs ahead of
+    /// simulated time and learns by debug transport when the interrupt will come.
+    sc_core::sc_vector<sc_core::sc_in<bool>> interrupts;
+
+    Host(const sc_core::sc_module_name& name, const Platform& platform,
+         const sc_core::sc_time& clock_period);
+
+    /// Throws whatever stopped the workload short.
+    void require_finished() const;
+
+private:
+    struct Job {
+        bool running = false;
+        std::int64_t begin_cycle = 0;
+        std::int64_t start_cycle = 0;
+    };
+
+    SC_HAS_PROCESS(Host);
+    void run();
+    void run_workload();
+    void launch(int instance, const std::vector<Bits>& operands);
+    void collect(int instance);
+    void transfer(tlm::tlm_command command, std::uint64_t address, void* data, int bits);
+    std::uint64_t peek(std::uint64_t address);
+    std::int64_t cycle() const;
+
+    Workload& workload_;
+    Timing timing_;
+    sc_core::sc_time clock_period_;
+    std::vector<Job> jobs_;
+    std::vector<Bits> results_;
+    ReusedPayload payload_;
+    /// How far the host is ahead of simulated time, and how long it has held the bus.
+    sc_core::sc_time ahead_;
+    sc_core::sc_time bus_time_;
+    std::exception_ptr error_;
+    bool finished_ = false;
+};
+
+}  // namespace gfsim::models
