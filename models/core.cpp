@@ -145,7 +145,10 @@ void Core::start_waveform(const std::string& path) {
 }
 
 void Core::finish_waveform() {
-    if (const auto waveform = std::move(waveform_)) waveform->finish();
+    if (!waveform_) return;
+    clock(false);
+    const std::unique_ptr<Waveform> waveform = std::move(waveform_);
+    waveform->finish();
 }
 
 std::string done_never_rose(const circuit::Block& block, std::int64_t max_latency_cycles) {

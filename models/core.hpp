@@ -65,6 +65,7 @@ public:
 
     /// Writes every edge from now on to a VCD file. Both throw BadInput if it cannot be written.
     void start_waveform(const std::string& path);
+    /// Adds one edge, which ends the clock in which `done` is high.
     void finish_waveform();
 
 private:

@@ -62,10 +62,10 @@ public:
 
     SimulationResult finish() {
         Core& core = *cores_.front();
+        core.remove_fault();
         core.finish_waveform();
         SimulationResult result = scoreboard_.result();
         require_fault_injected(result);
-        core.remove_fault();
         result.interval_cycles = interval_cycles(result);
         for (const auto* ports : {&core.inputs(), &core.outputs()}) {
             for (const Core::Port& port : *ports) result.interface_flip_flops += port.width;

@@ -52,7 +52,6 @@ void Waveform::after_edge() {
 }
 
 void Waveform::finish() {
-    before_edge(false);
     file_ << '#' << half_clocks_ * half_clock_ns << '\n';
     file_.close();
     require_written();

@@ -19,7 +19,7 @@ public:
 
     void before_edge(bool reset);
     void after_edge();
-    /// Shows the last clock to its end. Throws BadInput if anything could not be written.
+    /// Throws BadInput if anything could not be written.
     void finish();
 
 private:
