@@ -30,6 +30,7 @@ struct PathStep {
     int fan_out;
     /// From the clock edge, without the register overhead.
     double arrival_ns;
+    Role role = Role::support;
 };
 
 /// Gate counts are of the circuit as described, less constant and unused gates. Area and delay are

@@ -1,0 +1,63 @@
+#include "circuit/gates/lower_block.hpp"
+
+#include <numeric>
+
+#include "circuit/gates/lower_operation.hpp"
+
+namespace gfsim::circuit {
+
+LoweredBlock::LoweredBlock(const Block& block) : LoweredBlock(block, {}) {}
+
+LoweredBlock::LoweredBlock(const Block& source, std::span<const Net> input_nets)
+    : block(&source), pins(source), first_net_{0} {
+    for (const Node& node : block->nodes) first_net_.push_back(first_net_.back() + node.width);
+    nets_.resize(first_net_.back(), low_net);
+
+    std::int64_t own_gate_bound = block->gate_bound;
+    for (const Block::Child& child : block->children) own_gate_bound -= child.block->gate_bound;
+    GateBuilder gates(pins.first_gate(), own_gate_bound);
+    std::vector<Nets> operands;
+    for (NodeId id = 0; id < block->nodes.size(); ++id) {
+        const Node& node = block->nodes[id];
+        const std::span out(nets_.data() + first_net_[id], node.width);
+        if (is_source(node.op)) {
+            lower_source(node, input_nets, out);
+            continue;
+        }
+        operands.clear();
+        for (const NodeId operand : node.operands) operands.push_back(nets(operand));
+        gates.begin_node(id, block->sections[node.section].role);
+        lower_operation(gates, node, operands, out);
+    }
+    netlist.gates = gates.take_gates();
+
+    const auto add_sinks = [&](NodeId node) {
+        netlist.sinks.insert(netlist.sinks.end(), nets(node).begin(), nets(node).end());
+    };
+    for (const Block::Port& port : block->outputs) add_sinks(port.node);
+    for (const Block::Child& child : block->children) {
+        for (const NodeId input : child.inputs) add_sinks(input);
+    }
+    for (const Block::Register& reg : block->registers) add_sinks(reg.next);
+}
+
+void LoweredBlock::lower_source(const Node& node, std::span<const Net> input_nets,
+                                std::span<Net> out) const {
+    const auto count_from = [&](Net first) { std::iota(out.begin(), out.end(), first); };
+    if (node.op == Op::constant) {
+        for (int i = 0; i < node.width; ++i) out[i] = node.bits()[i] ? high_net : low_net;
+    } else if (node.op == Op::reset) {
+        out[0] = reset_net;
+    } else if (node.op == Op::state) {
+        count_from(pins.registers[node.amount]);
+    } else if (node.op == Op::child_output) {
+        const auto [child, port] = node.child_port();
+        count_from(pins.child_outputs[child] + Pins(*block->children[child].block).outputs[port]);
+    } else {
+        count_from(pins.inputs[node.amount]);
+        if (input_nets.empty()) return;
+        for (Net& net : out) net = input_nets[net - first_input_net];
+    }
+}
+
+}  // namespace gfsim::circuit

@@ -1,0 +1,218 @@
+#include "circuit/gates/timing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace gfsim::circuit {
+namespace {
+
+constexpr double no_path = -std::numeric_limits<double>::infinity();
+
+double log2_of(std::uint32_t fan_out) {
+    static const auto small = [] {
+        std::array<double, 256> values{};
+        for (std::size_t i = 2; i < values.size(); ++i) values[i] = std::log2(i);
+        return values;
+    }();
+    return fan_out < small.size() ? small[fan_out] : std::log2(fan_out);
+}
+
+/// The name of the first named signal or register that a node helps to compute.
+std::string name_downstream(const Block& block, NodeId node) {
+    std::vector<bool> reached(block.nodes.size());
+    reached[node] = true;
+    for (NodeId id = node; id < block.nodes.size(); ++id) {
+        for (const NodeId operand : block.nodes[id].operands) {
+            if (reached[operand]) reached[id] = true;
+        }
+        if (reached[id] && block.names.contains(id)) return block.names.at(id);
+    }
+    for (const Block::Register& reg : block.registers) {
+        if (reached[reg.next]) return reg.name + "_next";
+    }
+    for (const Block::Port& port : block.outputs) {
+        if (reached[port.node]) return port.name;
+    }
+    return block.sections[block.nodes[node].section].name;
+}
+
+}  // namespace
+
+TimingAnalysis::TimingAnalysis(const LoweredCircuit& lowered)
+    : lowered_(lowered),
+      flat_(lowered, FlatNetlist::Extent::boundaries),
+      flat_fan_out_(flat_.net_count()) {
+    for (const Variant& variant : lowered.variants()) {
+        const Netlist& netlist = variant.netlist;
+        auto& loads = local_fan_out_.emplace_back(variant.pins.first_gate() + netlist.gates.size());
+        for (const Gate& gate : netlist.gates) {
+            for (const Net input : gate.inputs) {
+                if (!is_constant(input)) ++loads[input];
+            }
+        }
+        for (const Net net :
+             std::span(netlist.sinks).subspan(variant.pins.first_flip_flop_sink())) {
+            if (net != unused_net) ++loads[net];
+        }
+    }
+    for (int instance = 0; instance < flat_.nets.size(); ++instance) {
+        const std::vector<std::uint32_t>& loads = local_fan_out_[lowered.variant_index(instance)];
+        for (Net net = 0; net < flat_.nets[instance].size(); ++net) {
+            flat_fan_out_[flat_.nets[instance][net]] += loads[net];
+        }
+    }
+    for (const std::vector<Net>& port : flat_.outputs) {
+        for (const Net net : port) ++flat_fan_out_[net];
+    }
+}
+
+/// One analysis: forwards through the flat gates, and backwards through each variant's others.
+class TimingAnalysis::Walk {
+public:
+    Walk(const TimingAnalysis& analysis, const DelayModel& model)
+        : analysis_(analysis), lowered_(analysis.lowered_), flat_(analysis.flat_), model_(model) {
+        find_arrivals();
+        for (int i = 0; i < lowered_.variants().size(); ++i)
+            remaining_.push_back(find_remaining(i));
+    }
+
+    std::vector<PathStep> longest_path() const {
+        double longest = no_path;
+        Net crossing = low_net;
+        LocalNet inside{-1, low_net};
+        for (const std::vector<Net>& port : flat_.outputs) {
+            for (const Net net : port) {
+                if (arrival_[net] <= longest) continue;
+                longest = arrival_[net];
+                crossing = net;
+            }
+        }
+        for (int instance = 0; instance < flat_.nets.size(); ++instance) {
+            const std::vector<double>& remaining = remaining_[lowered_.variant_index(instance)];
+            for (Net net = 0; net < flat_.nets[instance].size(); ++net) {
+                const double total = arrival_[flat_.nets[instance][net]] + remaining[net];
+                if (total <= longest) continue;
+                longest = total;
+                crossing = flat_.nets[instance][net];
+                inside = {instance, net};
+            }
+        }
+        if (longest == no_path) return {};
+        std::vector<PathStep> path = trace_back(crossing);
+        if (inside.instance >= 0) trace_forward(inside, path);
+        return path;
+    }
+
+private:
+    double delay(const Gate& gate, const Block& block, std::uint32_t fan_out) const {
+        if (model_.core_only && block.sections[gate.section(block)].role != Role::core) return 0;
+        return model_.gate[static_cast<std::size_t>(gate.kind)] + model_.fan_out * log2_of(fan_out);
+    }
+
+    Net latest_input(const Gate& gate) const {
+        return *std::ranges::max_element(gate.inputs, {}, [&](Net net) { return arrival_[net]; });
+    }
+
+    void find_arrivals() {
+        arrival_.assign(flat_.net_count(), no_path);
+        for (Net net = reset_net; net < flat_.first_gate; ++net) {
+            arrival_[net] = model_.fan_out * log2_of(analysis_.flat_fan_out_[net]);
+        }
+        for (std::size_t i = 0; i < flat_.gates.size(); ++i) {
+            const Block& block = *lowered_.variant(flat_.gate_instances[i]).block;
+            const Net net = flat_.first_gate + i;
+            arrival_[net] = arrival_[latest_input(flat_.gates[i])] +
+                            delay(flat_.gates[i], block, analysis_.flat_fan_out_[net]);
+        }
+    }
+
+    /// For each net, the longest way to a flip-flop through the gates that are not laid flat.
+    std::vector<double> find_remaining(int index) const {
+        const Variant& variant = lowered_.variants()[index];
+        const std::vector<std::uint32_t>& fan_out = analysis_.local_fan_out_[index];
+        std::vector<double> remaining(fan_out.size(), no_path);
+        for (const Net net :
+             std::span(variant.netlist.sinks).subspan(variant.pins.first_flip_flop_sink())) {
+            if (net != unused_net) remaining[net] = 0;
+        }
+        for (std::size_t i = variant.netlist.gates.size(); i-- > variant.boundary_gates;) {
+            const Gate& gate = variant.netlist.gates[i];
+            const Net net = variant.pins.first_gate() + i;
+            const double through = remaining[net] + delay(gate, *variant.block, fan_out[net]);
+            for (const Net input : gate.inputs) {
+                if (through > remaining[input]) remaining[input] = through;
+            }
+        }
+        return remaining;
+    }
+
+    PathStep gate_step(int instance, const Gate& gate, std::uint32_t fan_out,
+                       double arrival) const {
+        static constexpr std::array kinds{"and", "xor", "or", "not", "mux"};
+        const Circuit::Instance& owner = lowered_.circuit().instances()[instance];
+        return {owner.prefix + name_downstream(*owner.block, gate.node),
+                kinds[static_cast<std::size_t>(gate.kind)], static_cast<int>(fan_out), arrival,
+                owner.block->sections[gate.section(*owner.block)].role};
+    }
+
+    PathStep source_step(Net net) const {
+        const Circuit& circuit = lowered_.circuit();
+        PathStep step{"rst", "input", static_cast<int>(analysis_.flat_fan_out_[net]),
+                      arrival_[net]};
+        if (net == reset_net) return step;
+        const bool is_input = net < flat_.first_flip_flop;
+        const std::vector<Net>& starts = is_input ? flat_.inputs : flat_.registers;
+        const int item = item_at(starts, net);
+        step.signal = is_input ? circuit.top().inputs[item].name : circuit.registers()[item].path;
+        if (starts[item + 1] - starts[item] > 1)
+            step.signal += fmt::format("[{}]", net - starts[item]);
+        if (!is_input) step.kind = "register";
+        return step;
+    }
+
+    std::vector<PathStep> trace_back(Net net) const {
+        std::vector<PathStep> path;
+        while (net >= flat_.first_gate) {
+            const std::size_t i = net - flat_.first_gate;
+            path.push_back(gate_step(flat_.gate_instances[i], flat_.gates[i],
+                                     analysis_.flat_fan_out_[net], arrival_[net]));
+            net = latest_input(flat_.gates[i]);
+        }
+        path.push_back(source_step(net));
+        std::ranges::reverse(path);
+        return path;
+    }
+
+    void trace_forward(LocalNet from, std::vector<PathStep>& path) const {
+        const int index = lowered_.variant_index(from.instance);
+        const Variant& variant = lowered_.variants()[index];
+        const std::vector<double>& remaining = remaining_[index];
+        Net net = from.net;
+        for (std::size_t i = variant.boundary_gates; i < variant.netlist.gates.size(); ++i) {
+            const Gate& gate = variant.netlist.gates[i];
+            if (gate.inputs[0] != net && gate.inputs[1] != net && gate.inputs[2] != net) continue;
+            const Net output = variant.pins.first_gate() + i;
+            const std::uint32_t fan_out = analysis_.local_fan_out_[index][output];
+            const double own = delay(gate, *variant.block, fan_out);
+            if (remaining[output] + own != remaining[net]) continue;
+            path.push_back(gate_step(from.instance, gate, fan_out, path.back().arrival_ns + own));
+            net = output;
+        }
+    }
+
+    const TimingAnalysis& analysis_;
+    const LoweredCircuit& lowered_;
+    const FlatNetlist& flat_;
+    const DelayModel& model_;
+    std::vector<double> arrival_;
+    std::vector<std::vector<double>> remaining_;
+};
+
+std::vector<PathStep> TimingAnalysis::longest_path(const DelayModel& model) const {
+    return Walk(*this, model).longest_path();
+}
+
+}  // namespace gfsim::circuit

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "circuit/gates/lower_block.hpp"
+#include "circuit/verilog/signals.hpp"
+
+namespace gfsim::circuit::verilog {
+
+/// Writes the logic of one block. Regular operations become vector expressions, and irregular
+/// ones one scalar wire for each gate: those are the forms that simulators run fastest.
+class Expressions {
+public:
+    /// `vectors` says what each node is called, by the time that another reads it.
+    Expressions(const Block& block, const std::vector<Vector*>& vectors, Signals& signals)
+        : block_(block), vectors_(vectors), signals_(signals) {}
+
+    /// The value of a node that is not a source. Wires that it needs begin with `name`.
+    std::string of(NodeId id, const std::string& name);
+
+private:
+    Vector& operand(const Node& node, std::size_t index) { return *vectors_[node.operands[index]]; }
+    std::string read(const Node& node, std::size_t index) {
+        return signals_.read(operand(node, index));
+    }
+    std::string joined(const Node& node, const std::string& symbol);
+    std::string wiring(const Node& node);
+    std::string remainder(const Node& node, const std::string& name);
+    std::string sum_of_products(std::vector<std::string> products, Vector& addend);
+    std::string dot(const Node& node);
+    std::string carryless(const Node& node);
+    std::string gates(NodeId id, const std::string& name);
+
+    const Block& block_;
+    const std::vector<Vector*>& vectors_;
+    Signals& signals_;
+    std::optional<LoweredBlock> lowered_;
+};
+
+}  // namespace gfsim::circuit::verilog

@@ -1,0 +1,176 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "base/text.hpp"
+#include "circuit/ordering.hpp"
+#include "circuit/verilog.hpp"
+#include "circuit/verilog/expressions.hpp"
+
+namespace gfsim::circuit {
+namespace verilog {
+namespace {
+
+using ModuleNames = std::map<const Block*, std::string>;
+
+class Module {
+public:
+    Module(const Block& block, const ModuleNames& modules)
+        : block_(block), modules_(modules), vectors_(block.nodes.size()) {
+        declare_ports();
+        declare_state();
+        write_logic();
+        write_children();
+        write_updates();
+    }
+
+    std::string text() {
+        return fmt::format("module {} (\n  {}\n);\n{}{}endmodule\n", modules_.at(&block_),
+                           join(ports_, ",\n  "), signals_.body, signals_.unread_bits());
+    }
+
+private:
+    Vector& declare_input(const std::string& name, int width) {
+        signals_.names.claim(name);
+        ports_.push_back(fmt::format("input  wire {}{}", range(width), port_name(name)));
+        return signals_.declared(port_name(name), width);
+    }
+
+    void declare_ports() {
+        clock_ = &declare_input("clk", 1);
+        reset_ = &declare_input("rst", 1);
+        // By convention, start comes before the operands.
+        std::vector<Block::Port> inputs = block_.inputs;
+        std::ranges::stable_partition(inputs,
+                                      [](const auto& port) { return port.name == "start"; });
+        for (const Block::Port& port : inputs) {
+            vectors_[port.node] = &declare_input(port.name, block_.width(port.node));
+        }
+        for (const Block::Port& port : block_.outputs) {
+            signals_.names.claim(port.name);
+            ports_.push_back(fmt::format("output wire {}{}", range(block_.width(port.node)),
+                                         port_name(port.name)));
+        }
+    }
+
+    Vector& declare(const char* kind, const std::string& wanted_name, int width) {
+        const std::string name = signals_.names.claim(wanted_name);
+        signals_.body += fmt::format("  {} {}{};\n", kind, range(width), name);
+        return signals_.declared(name, width);
+    }
+
+    void declare_state() {
+        for (const Block::Register& reg : block_.registers) {
+            vectors_[reg.value] = &declare("reg", reg.name, block_.width(reg.value));
+        }
+        for (const Block::Child& child : block_.children) {
+            std::vector<Vector*>& outputs = child_outputs_.emplace_back();
+            for (const Block::Port& port : child.block->outputs) {
+                outputs.push_back(
+                    &declare("wire", child.name + "_" + port.name, child.block->width(port.node)));
+            }
+        }
+        signals_.body += "\n";
+    }
+
+    void write_logic() {
+        std::map<NodeId, std::string> names = block_.names;
+        for (const Block::Register& reg : block_.registers)
+            names.emplace(reg.next, reg.name + "_next");
+        Expressions expressions(block_, vectors_, signals_);
+        for (NodeId id = 0; id < block_.nodes.size(); ++id) {
+            const Node& node = block_.nodes[id];
+            if (node.op == Op::reset) {
+                vectors_[id] = reset_;
+            } else if (node.op == Op::constant) {
+                vectors_[id] = &signals_.constant(node.bits());
+            } else if (node.op == Op::child_output) {
+                vectors_[id] = child_outputs_[node.child_port().child][node.child_port().port];
+            } else if (!is_source(node.op)) {
+                const std::string name = names.contains(id) ? names[id] : fmt::format("n{}", id);
+                vectors_[id] = &signals_.wire(name, node.width, expressions.of(id, name));
+            }
+        }
+    }
+
+    void write_children() {
+        for (std::size_t i = 0; i < block_.children.size(); ++i) {
+            const Block::Child& child = block_.children[i];
+            std::vector<std::string> connections;
+            const auto connect = [&](const std::string& port, const std::string& value) {
+                connections.push_back(fmt::format(".{}({})", port_name(port), value));
+            };
+            connect("clk", signals_.read(*clock_));
+            connect("rst", signals_.read(*reset_));
+            for (std::size_t port = 0; port < child.inputs.size(); ++port) {
+                connect(child.block->inputs[port].name, read(child.inputs[port]));
+            }
+            for (std::size_t port = 0; port < child_outputs_[i].size(); ++port) {
+                connect(child.block->outputs[port].name, child_outputs_[i][port]->name);
+            }
+            signals_.body +=
+                fmt::format("\n  {} {} (\n    {}\n  );\n", modules_.at(child.block.get()),
+                            signals_.names.claim("u_" + child.name), join(connections, ",\n    "));
+        }
+    }
+
+    void write_updates() {
+        std::string& body = signals_.body;
+        if (!block_.registers.empty()) {
+            body += fmt::format("\n  always @(posedge {}) begin\n", signals_.read(*clock_));
+            for (const Block::Register& reg : block_.registers) {
+                body += fmt::format("    {} <= {};\n", vectors_[reg.value]->name, read(reg.next));
+            }
+            body += "  end\n";
+        }
+        body += "\n";
+        for (const Block::Port& port : block_.outputs) {
+            body += fmt::format("  assign {} = {};\n", port_name(port.name), read(port.node));
+        }
+    }
+
+    std::string read(NodeId node) { return signals_.read(*vectors_[node]); }
+
+    const Block& block_;
+    const ModuleNames& modules_;
+    Signals signals_;
+    std::vector<std::string> ports_;
+    Vector* clock_ = nullptr;
+    Vector* reset_ = nullptr;
+    std::vector<Vector*> vectors_;
+    std::vector<std::vector<Vector*>> child_outputs_;
+};
+
+/// Prints each distinct block once, after those that it contains.
+void print_modules(const Block& block, const std::string& top_name, Namespace& names,
+                   ModuleNames& modules, std::string& text) {
+    for (const Block::Child& child : block.children) {
+        if (modules.contains(child.block.get())) continue;
+        // Two underscores keep these apart from the modules of a design whose name extends ours.
+        modules[child.block.get()] = names.claim(top_name + "__" + child.block->name);
+        print_modules(*child.block, top_name, names, modules, text);
+    }
+    Block without_probes = block;
+    without_probes.probes.clear();
+    const Block hardware = with_ordered_nodes(std::move(without_probes));
+    ModuleNames visible = modules;
+    visible[&hardware] = modules.at(&block);
+    text += "\n" + Module(hardware, visible).text();
+}
+
+}  // namespace
+}  // namespace verilog
+
+std::string print_verilog(const Block& top, const std::string& name) {
+    require_module_name(name);
+    std::string text =
+        "// Written by gfsim. rst is synchronous and active high. The rising edge that sees start\n"
+        "// loads the inputs; the outputs are valid in the one clock in which done is high.\n"
+        "/* verilator lint_off DECLFILENAME */\n`default_nettype none\n";
+    verilog::Namespace names;
+    verilog::ModuleNames modules{{&top, name}};
+    verilog::print_modules(top, name, names, modules, text);
+    return text + "\n`default_nettype wire\n/* verilator lint_on DECLFILENAME */\n";
+}
+
+}  // namespace gfsim::circuit
