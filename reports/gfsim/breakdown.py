@@ -1,0 +1,73 @@
+"""Where the area of a design goes."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gfsim.fields import format_number
+from gfsim.groups import Group
+from gfsim.results import front_records
+
+MOST_DESIGNS = 20
+MOST_COLOURS = 11
+OTHER = "other"
+
+Row = dict[str, Any]
+
+
+def _total(record: Mapping[str, Any]) -> str:
+    if record.get("area_ge") is None:
+        return f"{format_number(record.get('luts'))} LUTs"
+    return f"{format_number(round(record['area_ge']))} GE"
+
+
+def shares(designs: Iterable[tuple[str, Mapping[str, Any]]]) -> list[Row]:
+    """A row for each block of each named record. `part` is what it is coloured by: the last word
+    of its name, so that like sections of different architectures look alike."""
+    rows = []
+    for design, record in designs:
+        key = "luts" if record.get("area_ge") is None else "area_um2"
+        blocks = [block for block in record.get("blocks") or [] if block.get(key)]
+        area = sum(block[key] for block in blocks)
+        rows += [
+            {
+                "design": design,
+                "total": _total(record),
+                "block": block["name"],
+                "part": block["name"].rpartition(".")[2],
+                "role": block.get("role"),
+                "instances": block.get("instances"),
+                "share": round(block[key] / area, 6),
+            }
+            for block in blocks
+        ]
+
+    weights = Counter[str]()
+    for row in rows:
+        weights[row["part"]] += row["share"]
+    ranks = {part: rank for rank, (part, _) in enumerate(weights.most_common(MOST_COLOURS))}
+    for row in rows:
+        row["rank"] = ranks.get(row["part"], MOST_COLOURS)
+        if row["part"] not in ranks:
+            row["part"] = OTHER
+    return rows
+
+
+def _spread(group: Group) -> dict[int, str]:
+    """The names of the front's designs by row number; of a long front, evenly spaced ones."""
+    names = group.front["design"]
+    steps = np.linspace(0, len(names) - 1, min(len(names), MOST_DESIGNS))
+    chosen = names.iloc[steps.round().astype(int)]
+    return dict(zip(chosen.index.tolist(), chosen, strict=True))
+
+
+def of_fronts(folder: Path, groups: list[Group]) -> list[list[Row]]:
+    chosen = [_spread(group) for group in groups]
+    records = front_records(folder, [position for names in chosen for position in names])
+    return [
+        shares((name, records[position]) for position, name in names.items() if position in records)
+        for names in chosen
+    ]

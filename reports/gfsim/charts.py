@@ -1,0 +1,211 @@
+"""The three charts, described once for the report, the figure files and notebooks.
+
+Each reads rows of a group's points, or of an area breakdown, from whatever data it is given.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+import altair as alt
+
+from gfsim.groups import DOMINATED, EXCLUDED, FRONT, PUBLISHED
+
+Data = alt.NamedData | alt.InlineData
+#: Field names, and the titles to show for them.
+Titles = Mapping[str, str]
+
+_INK, _MUTED, _RULE = "#1c2430", "#5d6877", "#e6e9ee"
+# The first seven are Okabe and Ito's, which readers with a colour vision deficiency can tell apart.
+COLOURS = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222"),
+    *("#7a52b3", "#8c6d31", "#8a9a1b", "#a61c3c"),
+)
+_SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-right")
+_PART_COLOURS = (
+    *("#4e79a7", "#f28e2b", "#76b7b2", "#e15759", "#59a14f", "#edc948", "#b07aa1", "#ff9da7"),
+    *("#9c755f", "#a0cbe8", "#8cd17d", "#c9ccd1"),
+)
+_STAR = "M0,-1L.24,-.33L.95,-.31L.38,.12L.59,.81L0,.4L-.59,.81L-.38,.12L-.95,-.31L-.24,-.33Z"
+# Vega leaves some labels of a logarithmic axis empty, and would write 0.5 as 500m.
+_TICK_LABEL = (
+    "datum.label == '' ? '' : format(datum.value, abs(datum.value) < 10000 ? ',~r' : '~s')"
+)
+
+CONFIG: dict[str, Any] = {
+    "font": "Helvetica Neue, Helvetica, Arial, Liberation Sans, sans-serif",
+    "view": {"stroke": None},
+    "title": {"color": _INK, "fontSize": 14, "anchor": "start", "offset": 10},
+    "axis": {
+        "gridColor": _RULE,
+        "domainColor": "#aab2bd",
+        "tickColor": "#aab2bd",
+        "labelColor": _MUTED,
+        "labelFontSize": 11,
+        "titleColor": _INK,
+        "titleFontSize": 12,
+        "titlePadding": 8,
+    },
+    "legend": {"labelColor": _INK, "labelFontSize": 12, "labelLimit": 260, "symbolOpacity": 1},
+}
+
+
+def _axis(name: str, title: str, scale: Literal["log", "linear"]) -> dict[str, Any]:
+    return {
+        "field": name,
+        "type": "quantitative",
+        "title": title,
+        "scale": alt.Scale(type=scale, nice=False, padding=30),
+        "axis": alt.Axis(labelExpr=_TICK_LABEL, tickCount=7, labelOverlap="greedy"),
+    }
+
+
+def _by_architecture(archs: Sequence[str]) -> dict[str, Any]:
+    """An architecture keeps its colour and shape in every chart of a sweep."""
+    looks = {"color": (alt.Color, COLOURS), "shape": (alt.Shape, _SHAPES)}
+    return {
+        name: channel(
+            "arch:N",
+            title=None,
+            scale=alt.Scale(domain=list(archs), range=list(values)),
+            legend=alt.Legend(orient="top", columns=4, symbolSize=90, columnPadding=18),
+        )
+        for name, (channel, values) in looks.items()
+    }
+
+
+def _tooltip(texts: Titles, measures: Titles) -> list[alt.Tooltip]:
+    return [alt.Tooltip(field=name, type="nominal", title=texts[name]) for name in texts] + [
+        alt.Tooltip(field=name, type="quantitative", title=title, format=",.6~r")
+        for name, title in measures.items()
+    ]
+
+
+def _rows(name: str, *standings: str) -> alt.Chart:
+    among = alt.FieldOneOfPredicate(field="standing", oneOf=list(standings))
+    return alt.Chart(name=name).transform_filter(among)
+
+
+def _picks() -> list[alt.Chart]:
+    """Labels stand below and to the left, where a front leaves room; the smallest design is at
+    the left edge, and has its label above."""
+
+    def if_smallest(then: object, otherwise: object) -> alt.ExprRef:
+        return alt.ExprRef(f"test(/^smallest/, datum.picks) ? {then!r} : {otherwise!r}")
+
+    rings, labels = (
+        alt.Chart(name=name).transform_filter("datum.picks") for name in ("picks", "picks_labels")
+    )
+    place: dict[str, Any] = {"align": if_smallest("left", "right"), "dy": if_smallest(-19, 17)}
+    return [
+        rings.mark_point(size=380, color=_INK, strokeWidth=1, opacity=1),
+        labels.mark_text(**place, dx=-9, color=_INK, fontWeight="bold").encode(text="picks:N"),
+    ]
+
+
+def _published(measures: Titles) -> list[alt.Chart]:
+    texts = {"design": "Design", "technology": "Technology", "source": "Published in"}
+    stars, labels = (_rows(name, PUBLISHED) for name in (PUBLISHED, f"{PUBLISHED}_labels"))
+    return [
+        stars.mark_point(shape=_STAR, size=260, filled=True, color=_INK, opacity=1).encode(
+            tooltip=_tooltip(texts, measures)
+        ),
+        labels.mark_text(align="left", dx=11, color=_MUTED).encode(text="technology:N"),
+    ]
+
+
+def pareto(
+    data: Data,
+    x: str,
+    y: str,
+    measures: Titles,
+    archs: Sequence[str],
+    *,
+    staircase: Literal["step-after", "step-before"] | None,
+    scales: Sequence[Literal["log", "linear"]] = ("log", "log"),
+) -> alt.LayerChart:
+    """`measures` are shown on hover, and include x and y."""
+    look = {**_by_architecture(archs), "tooltip": _tooltip({"arguments": "Design"}, measures)}
+    chosen = alt.selection_point(name="chosen", fields=["arch"], bind="legend")
+    zoom = alt.selection_interval(name="zoom", bind="scales", zoom="wheel![event.ctrlKey]")
+
+    def points(name: str, standings: list[str], opacity: float, **mark: Any) -> alt.Chart:
+        fading = alt.when(chosen).then(alt.value(opacity)).otherwise(alt.value(0.05))
+        return _rows(name, *standings).mark_point(**mark).encode(**look, opacity=fading)
+
+    layers = [
+        points(EXCLUDED, [EXCLUDED], 0.35, size=30, filled=False, strokeWidth=1),
+        points("eligible", [DOMINATED, FRONT], 0.4, size=38, filled=True).add_params(chosen, zoom),
+        points(FRONT, [FRONT], 1, size=100, filled=True, stroke="white", strokeWidth=0.8),
+        *_picks(),
+        *_published({name: measures[name] for name in (x, y)}),
+    ]
+    if staircase:
+        line = _rows("staircase", FRONT)
+        layers.insert(0, line.mark_line(interpolate=staircase, color=_MUTED, strokeWidth=1.2))
+    chart: alt.LayerChart = alt.LayerChart(data=data, layer=layers, width=760, height=460).encode(
+        x=alt.X(**_axis(x, measures[x], scales[0])), y=alt.Y(**_axis(y, measures[y], scales[1]))
+    )
+    return chart
+
+
+def digit_size(data: Data, y: str, measures: Titles, archs: Sequence[str]) -> alt.LayerChart:
+    """A line joins an architecture's designs of least area × time at each digit size."""
+    look = _by_architecture(archs)
+    best = alt.Chart().transform_filter("datum.best_at_digit")
+    dot = {**look, "tooltip": _tooltip({"arguments": "Design"}, measures)}
+    layers = [
+        alt.Chart().mark_point(filled=True, size=14, opacity=0.25).encode(**dot),
+        best.mark_line(strokeWidth=1.5).encode(color=look["color"]),
+        best.mark_point(filled=True, size=20, opacity=1).encode(**dot),
+    ]
+    x = alt.X(
+        "d:Q",
+        title="Digit size d (bits)",
+        scale=alt.Scale(type="log", base=2, nice=False, padding=8),
+        axis=alt.Axis(format="~r", tickCount=9, labelOverlap="greedy"),
+    )
+    chart: alt.LayerChart = (
+        alt.LayerChart(data=data, layer=layers, width=290, height=250)
+        .transform_filter("datum.d > 0")
+        .encode(x=x, y=alt.Y(**_axis(y, measures[y], "log")))
+    )
+    return chart
+
+
+def area(data: Data) -> alt.LayerChart:
+    bars = (
+        alt.Chart()
+        .mark_bar(stroke="white", strokeWidth=0.5)
+        .encode(
+            x=alt.X(
+                "share:Q",
+                title="Share of area (%)",
+                scale=alt.Scale(domain=[0, 1], nice=False),
+                axis=alt.Axis(format="%", grid=False, tickCount=5),
+            ),
+            color=alt.Color(
+                "part:N",
+                title=None,
+                sort=alt.EncodingSortField("rank", op="min"),
+                scale=alt.Scale(range=list(_PART_COLOURS)),
+                legend=alt.Legend(orient="top", columns=6),
+            ),
+            order="rank:Q",
+            tooltip=[
+                *_tooltip({"design": "Design", "block": "Block", "role": "Role"}, {}),
+                alt.Tooltip("instances:Q", title="Instances"),
+                alt.Tooltip("share:Q", title="Share of area", format=".1%"),
+            ],
+        )
+    )
+    totals = (
+        alt.Chart()
+        .transform_aggregate(blocks="count()", groupby=["design", "total"])
+        .mark_text(align="left", dx=8, color=_MUTED)
+        .encode(x=alt.XDatum(1), text="total:N")
+    )
+    names = alt.Axis(labelLimit=340, labelColor=_INK, labelPadding=8, ticks=False, domain=False)
+    chart: alt.LayerChart = alt.LayerChart(
+        data=data, layer=[bars, totals], width=560, height=alt.Step(21)
+    ).encode(y=alt.Y("design:N", title=None, sort=None, axis=names))
+    return chart

@@ -1,0 +1,198 @@
+"""Splits a sweep into its groups, and marks in each what a reader should see first."""
+
+import shlex
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gfsim import fields, fronts
+
+# Where a point stands; the plots draw each in its own way.
+FRONT, DOMINATED, EXCLUDED, PUBLISHED = "front", "dominated", "excluded", "published"
+
+_DEFAULT_TECHNOLOGY = "sky130"
+_PLATFORM_DEFAULTS = {"bus.width": 32, "bus.latency": 0, "instances": 1}
+
+
+@dataclass
+class Group:
+    """Designs that do the same job, and so share a front."""
+
+    title: str
+    #: The values that all of its points share, of those that decide what they compare with.
+    common: dict[str, Any]
+    #: The `ok` points that are drawn, in sweep order: their measures, and `arch`, `design` (a
+    #: short name), `arguments`, `command`, `standing`, `picks` and `best_at_digit`.
+    points: pd.DataFrame
+    #: How many there were before thinning.
+    count: int
+    x: str
+    y: str
+    #: Whether the front is that of x and y alone, and so has the shape of a staircase.
+    staircase: bool
+
+    @property
+    def caption(self) -> str:
+        if len(self.points) == self.count:
+            return self.title
+        return f"{self.title} (thinned to {len(self.points):,} of {self.count:,} designs)"
+
+    @property
+    def front(self) -> pd.DataFrame:
+        return self.points[self.points["standing"] == FRONT].sort_values(self.x, kind="stable")
+
+    @property
+    def headline(self) -> list[str]:
+        """The measures that describe a design in brief."""
+        names = [
+            _first(self.points, fields.AREA),
+            "latency_cycles",
+            _first(self.points, fields.PATH),
+            _first(self.points, fields.TIME),
+            "area_time",
+        ]
+        return fields.with_values(self.points, [*names, self.x, self.y])
+
+    @property
+    def digit_measures(self) -> list[str]:
+        """What to plot against the digit size; nothing, unless that varies."""
+        if "d" not in self.points or self.points["d"].nunique() < 2:
+            return []
+        area, path = _first(self.points, fields.AREA), _first(self.points, fields.PATH)
+        return fields.with_values(self.points, ["latency_cycles", area, path])
+
+
+def _first(frame: pd.DataFrame, names: tuple[str, ...]) -> str:
+    return next(iter(fields.with_values(frame, names)), names[0])
+
+
+def _title(row: "pd.Series[Any]", keys: list[str]) -> str:
+    parts = []
+    for key in keys:
+        if pd.notna(row[key]):
+            value = fields.format_parameter(row[key])
+            bare = key in ("op", "curve", "technology", "arch")
+            parts.append(value if bare else f"{key}={value}")
+    return " · ".join(parts) or "All designs"
+
+
+def _axes(rows: pd.DataFrame, objectives: list[str]) -> list[str]:
+    usual = [_first(rows, fields.AREA), _first(rows, fields.TIME), *fields.MEASURES]
+    return fields.with_values(rows, [*objectives, *usual])[:2]
+
+
+def _mark(rows: pd.DataFrame) -> None:
+    """Adds `picks` and `best_at_digit`."""
+    rows["picks"] = ""
+    rows["best_at_digit"] = False
+    area_and_time = [_first(rows, fields.AREA), _first(rows, fields.TIME)]
+    if len(fields.with_values(rows, area_and_time)) < 2:
+        return
+    area, time = fronts.numbers(rows, area_and_time).T
+    product = area * time
+
+    picks = [list[str]() for _ in range(len(rows))]
+    eligible = np.flatnonzero((rows["standing"] != EXCLUDED).to_numpy() & ~np.isnan(product))
+    for name, cost, tie_break in (
+        ("smallest", area, time),
+        ("fastest", time, area),
+        ("best area × time", product, area),
+    ):
+        for best in eligible[np.lexsort((tie_break[eligible], cost[eligible]))[:1]]:
+            picks[best].append(name)
+    rows["picks"] = [", ".join(names) for names in picks]
+
+    if "d" in rows:
+        ranked = rows[["arch", "d"]].iloc[np.argsort(product, kind="stable")]
+        rows["best_at_digit"] = ~ranked.duplicated() & ranked["d"].notna()
+
+
+def _thinned(rows: pd.DataFrame, axes: list[str], limit: int) -> pd.DataFrame:
+    """Keeps the front and the picks, and of the rest one point per architecture in each cell of
+    the finest grid that leaves at most `limit`. Unlike a sample, that keeps the outliers."""
+    needed = (rows["standing"] == FRONT) | (rows["picks"] != "")
+    rest = rows[~needed].sort_values("best_at_digit", ascending=False, kind="stable")
+    if len(rest) <= limit:
+        return rows
+    place = np.log(np.nan_to_num(fronts.numbers(rest, axes)).clip(min=1e-9))
+    place = (place - place.min(axis=0)) / (np.ptp(place, axis=0) + 1e-9)
+    arch = pd.factorize(rest["arch"])[0]
+    side = 512
+    while True:
+        column, row = (place * side).astype(int).T
+        firsts = np.unique((arch * side + column) * side + row, return_index=True)[1]
+        if len(firsts) <= limit or side == 1:
+            return rows[needed | rows.index.isin(rest.index[firsts])]
+        side = side * 3 // 4
+
+
+def name_designs(rows: pd.DataFrame, parameters: list[str]) -> tuple[list[str], list[str]]:
+    """Short names, with just the parameters that tell designs apart, and full argument lists."""
+    records = [
+        {name: value for name, value in record.items() if pd.notna(value)}
+        for record in rows[["arch", *parameters]].to_dict("records")
+    ]
+    telling = rows.groupby("arch")[parameters].nunique() > 1
+    shown = {
+        arch: {name for name in parameters if varies[name] or name == "d"}
+        for arch, varies in telling.iterrows()
+    }
+    names, arguments = [], []
+    for record in records:
+        arch = record.pop("arch")
+        words = {
+            name: f"{name}={fields.format_parameter(value)}"
+            for name, value in record.items()
+            if name in shown[arch] or _PLATFORM_DEFAULTS.get(str(name)) != value
+        }
+        names.append(" ".join([arch, *(words[name] for name in words if name in shown[arch])]))
+        arguments.append(" ".join([arch, *words.values()]))
+    return names, arguments
+
+
+def _commands(points: pd.DataFrame, technologies: dict[str, str]) -> list[str]:
+    """`technologies` has the `--tech` argument of each technology that came from a file."""
+    names = points["technology"] if "technology" in points else [_DEFAULT_TECHNOLOGY] * len(points)
+    commands = []
+    for arguments, name in zip(points["arguments"], names, strict=True):
+        technology = technologies.get(name, name)
+        option = "" if technology == _DEFAULT_TECHNOLOGY else f" --tech {shlex.quote(technology)}"
+        commands.append(f"gfsim run {arguments}{option}")
+    return commands
+
+
+def _make_group(rows: pd.DataFrame, sweep: pd.DataFrame, limit: int) -> Group:
+    objectives = fronts.objectives_of(sweep)
+    x, y = _axes(rows, objectives)
+    _mark(rows)
+    drawn = _thinned(rows, [x, y], limit)
+    names, arguments = name_designs(drawn, fields.with_values(drawn, fields.parameters(sweep)))
+    points = drawn.assign(design=names, arguments=arguments).dropna(axis="columns", how="all")
+    points["command"] = _commands(points, sweep.attrs.get("technologies", {}))
+    common = {
+        key: rows[key].iloc[0]
+        for key in fields.with_values(rows, ("op", "m"))
+        if rows[key].nunique() == 1
+    }
+    title = _title(rows.iloc[0], fronts.group_by_of(sweep))
+    return Group(title, common, points, len(rows), x, y, staircase=objectives == [x, y])
+
+
+def split(sweep: pd.DataFrame, limit: int = 3_000, total_limit: int = 20_000) -> list[Group]:
+    """The groups that have a working design. The limits are on dominated points, in each group
+    and in all. A point's index is its row number in the sweep."""
+    rows = sweep.reset_index(drop=True)
+    keys = fronts.group_by_of(rows)
+    if "pareto" in rows:
+        on_front = rows["pareto"].to_numpy(dtype=bool)
+    else:
+        on_front = fronts.is_on_front(rows, fronts.objectives_of(rows), keys)
+    rows["standing"] = np.select([on_front, fronts.is_eligible(rows)], [FRONT, DOMINATED], EXCLUDED)
+    # pandas copies attrs in every operation.
+    rows.attrs = {}
+    rows = rows[fronts.is_ok(rows)]
+    grouped = rows.groupby(fronts.group_numbers(rows, keys))
+    limit = min(limit, total_limit // max(1, grouped.ngroups))
+    return [_make_group(members.copy(), sweep, limit) for _, members in grouped]

@@ -1,0 +1,105 @@
+"""Charts that carry their data, for notebooks and figure files."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import altair as alt
+import pandas as pd
+
+from gfsim import breakdown, charts, fields, fronts, published
+from gfsim.errors import BadInput
+from gfsim.groups import Group, split
+from gfsim.results import StrPath, load
+
+Plot = alt.LayerChart | alt.HConcatChart | alt.VConcatChart
+
+TEXT_COLUMNS = ("arch", "design", "arguments", "standing", "picks", "best_at_digit")
+
+
+def architectures(groups: Sequence[Group]) -> list[str]:
+    return list(dict.fromkeys(arch for group in groups for arch in group.points["arch"].unique()))
+
+
+def _rows(group: Group, measures: Iterable[str]) -> list[dict[str, Any]]:
+    table = group.points[fields.with_values(group.points, [*TEXT_COLUMNS, *measures])]
+    return list(json.loads(table.to_json(orient="records")))
+
+
+def staircase(group: Group) -> Literal["step-after", "step-before"] | None:
+    """The line's corners are on the side of the dominated points."""
+    if not group.staircase:
+        return None
+    return "step-before" if group.x in fields.MAXIMISED else "step-after"
+
+
+def pareto_chart(group: Group, archs: Sequence[str]) -> alt.LayerChart:
+    axes = (group.x, group.y)
+    measures = {name: fields.title(name) for name in group.headline}
+    papers = [point for point in published.points_for(group) if set(axes) <= point.keys()]
+    return charts.pareto(
+        alt.InlineData(values=_rows(group, measures) + papers),
+        *axes,
+        measures,
+        archs,
+        staircase=staircase(group),
+        scales=["log" if group.points[name].min() > 0 else "linear" for name in axes],
+    )
+
+
+def digit_size_chart(group: Group, archs: Sequence[str]) -> alt.HConcatChart:
+    measures = {name: fields.title(name) for name in group.headline}
+    data = alt.InlineData(values=_rows(group, ["d", *measures]))
+    panels = (charts.digit_size(data, name, measures, archs) for name in group.digit_measures)
+    return alt.HConcatChart(hconcat=list(panels))
+
+
+def area_chart(shares: list[breakdown.Row]) -> alt.LayerChart:
+    return charts.area(alt.InlineData(values=shares))
+
+
+def styled(plot: Plot) -> Plot:
+    result: Plot = plot.configure(**charts.CONFIG)
+    return result
+
+
+def _stacked(titled: Sequence[tuple[str, Plot]], needs: str) -> Plot:
+    if not titled:
+        raise BadInput(f"there is nothing to plot: no design has {needs}")
+    plots = [plot.properties(title=title) for title, plot in titled]
+    if len(plots) == 1:
+        return styled(plots[0])
+    stack = alt.VConcatChart(vconcat=plots, spacing=36)
+    return styled(stack.resolve_scale(color="independent", shape="independent"))
+
+
+def plot_pareto(frame: pd.DataFrame, x: str | None = None, y: str | None = None) -> Plot:
+    """A plot for each group. Given x or y, the front is that of the two axes."""
+    if x or y:
+        first, second, *_ = [*fronts.objectives_of(frame), fields.TIME[0]]
+        frame = frame.drop(columns="pareto", errors="ignore")
+        frame.attrs["objectives"] = [x or first, y or second]
+    groups = split(frame)
+    archs = architectures(groups)
+    return _stacked([(group.caption, pareto_chart(group, archs)) for group in groups], "results")
+
+
+def plot_digit_size(frame: pd.DataFrame) -> Plot:
+    """Latency, area and critical path against the digit size, for each group."""
+    groups = [group for group in split(frame) if group.digit_measures]
+    archs = architectures(groups)
+    plots = [(group.caption, digit_size_chart(group, archs)) for group in groups]
+    return _stacked(plots, "a digit size that varies")
+
+
+def plot_area(source: StrPath | Mapping[str, Mapping[str, Any]]) -> Plot:
+    """Area by block: of the fronts in a sweep's folder, or of `run` records by name."""
+    if isinstance(source, str | os.PathLike):
+        groups = split(load(source))
+        titles = (group.title for group in groups)
+        tables = list(zip(titles, breakdown.of_fronts(Path(source), groups), strict=True))
+    else:
+        tables = [("Area by block", breakdown.shares(source.items()))]
+    return _stacked([(title, area_chart(rows)) for title, rows in tables if rows], "block areas")

@@ -1,0 +1,67 @@
+"""Finds and runs the compiled program."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from gfsim.errors import BadInput, Error
+
+_PACKAGE = Path(__file__).resolve().parent
+# An installed package holds bin/ and configs/; in a checkout they are two folders up.
+_INSTALLED = (_PACKAGE / "bin").is_dir()
+_OWN_PROGRAM = (_PACKAGE if _INSTALLED else _PACKAGE.parents[1] / "build") / "bin" / "gfsim"
+CONFIGS = (_PACKAGE if _INSTALLED else _PACKAGE.parents[1]) / "configs"
+
+
+def locate() -> str:
+    """$GFSIM_PROGRAM, or else the program that came with this package."""
+    program = os.environ.get("GFSIM_PROGRAM") or str(_OWN_PROGRAM)
+    if shutil.which(program) is None:
+        raise Error(f"there is no program at {program}: build it with ./gfsim or pip install")
+    return program
+
+
+def _environment() -> dict[str, str]:
+    return {"GFSIM_PYTHON": sys.executable, **os.environ}
+
+
+def call(*arguments: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
+    """Runs the program to its end. Status 1 may still come with results, so it is left to check."""
+    finished = subprocess.run(
+        [locate(), *arguments],
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        env=_environment(),
+        check=False,
+    )
+    if finished.returncode not in (0, 1):
+        raise failure(finished)
+    return finished
+
+
+def failure(finished: subprocess.CompletedProcess[str]) -> Error:
+    """The exception that carries the program's own message."""
+    message = finished.stderr.strip().removeprefix("gfsim: ")
+    if finished.returncode == BadInput.exit_status:
+        return BadInput(message)
+    return Error(message or f"{finished.args[0]} ended with status {finished.returncode}")
+
+
+def version() -> str:
+    finished = call("--version")
+    if finished.returncode != 0:
+        raise failure(finished)
+    return finished.stdout.strip()
+
+
+def main() -> None:
+    """The gfsim command of an installed package."""
+    # Python ignores these, and the program would inherit that.
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(number, signal.SIG_DFL)
+    os.execve(_OWN_PROGRAM, [str(_OWN_PROGRAM), *sys.argv[1:]], _environment())

@@ -1,0 +1,191 @@
+"""Writes report.html: one file that needs no network."""
+
+import contextlib
+import json
+import os
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import altair as alt
+import jinja2
+import pandas as pd
+import vl_convert
+
+from gfsim import breakdown, charts, fields, files, fronts, plots, published, results
+from gfsim.errors import BadInput
+from gfsim.figures import VEGA_LITE
+from gfsim.figures import write as write_figures
+from gfsim.groups import Group, name_designs, split
+
+_PAGE = Path(__file__).parent / "page"
+_MOST_REASONS = 200
+_WORST_FIRST = ("mismatch", "failed", "infeasible")
+_VERDICTS = {
+    "match": "gfsim measures the printed value",
+    "differs": "gfsim measures another value, and the note says why",
+    "estimate": "printed for another technology",
+    "quoted": "cannot be reproduced, and the note says why",
+    "unexplained": "gfsim measures another value, for no known reason",
+}
+
+
+def _vega_script() -> str:
+    """Vega, which takes seconds to bundle and so is kept in the user's cache."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path("~/.cache").expanduser())
+    path = cache / "gfsim" / f"vega-{VEGA_LITE}-{vl_convert.__version__}.js"
+    with contextlib.suppress(OSError):
+        return path.read_text(encoding="utf-8")
+    script = vl_convert.javascript_bundle(None, vl_version=VEGA_LITE)
+    with contextlib.suppress(OSError):
+        files.replace(path, script)
+    return script
+
+
+def _chart_templates(archs: list[str]) -> dict[str, Any]:
+    """The page fills in the rows, the fields x and y, and the measures shown on hover."""
+    rows = alt.NamedData(name="rows")
+    axes = {"x": "", "y": ""}
+    templates = {
+        "pareto": charts.pareto(rows, "x", "y", axes, archs, staircase="step-after"),
+        "digitSize": charts.digit_size(rows, "y", axes, archs),
+        "area": charts.area(rows),
+    }
+    return {name: plots.styled(chart).to_dict(validate=False) for name, chart in templates.items()}
+
+
+def _measures(sweep: pd.DataFrame) -> list[str]:
+    """What the page offers as axes."""
+    names = [*fields.MEASURES, *fronts.objectives_of(sweep), *fields.SIZES]
+    return fields.with_values(sweep, names)
+
+
+def _group_data(group: Group, shares: list[breakdown.Row], measures: list[str]) -> dict[str, Any]:
+    columns = fields.with_values(group.points, [*plots.TEXT_COLUMNS, "command", *measures])
+    table = group.points[columns].to_json(orient="split", index=False, double_precision=6)
+    return {
+        "title": group.title,
+        "count": group.count,
+        "x": group.x,
+        "y": group.y,
+        "staircase": plots.staircase(group),
+        "headline": group.headline,
+        "digitMeasures": group.digit_measures,
+        "points": json.loads(table),
+        "published": published.points_for(group),
+        "shares": shares,
+    }
+
+
+def _recommended(group: Group) -> dict[str, Any]:
+    picks = group.points[group.points["picks"] != ""].sort_values(group.headline[0])
+    return {"title": group.title, "headline": group.headline, "picks": picks.to_dict("records")}
+
+
+def _problems(sweep: pd.DataFrame) -> list[dict[str, Any]]:
+    """The points without a result, gathered by reason, the gravest first."""
+    rows = sweep[~fronts.is_ok(sweep)].fillna({"reason": ""})
+    rows["points"] = rows.groupby(["status", "reason"])["status"].transform("size")
+    rows["gravity"] = pd.Index(_WORST_FIRST).get_indexer(pd.Index(rows["status"]))
+    firsts = rows.drop_duplicates(["status", "reason"]).sort_values("gravity", kind="stable")
+    firsts = firsts.head(_MOST_REASONS)
+    examples = name_designs(firsts, fields.with_values(firsts, fields.parameters(sweep)))[1]
+    table = firsts[["status", "reason", "points"]].assign(example=examples)
+    return list(json.loads(table.to_json(orient="records")))
+
+
+def _constraints(sweep: pd.DataFrame) -> list[str]:
+    signs = {"min": "≥", "max": "≤"}
+    return [
+        f"{fields.title(name)} {signs[side]} {bound:,.12g}"
+        for name, bounds in (sweep.attrs["constraints"] or {}).items()
+        for side, bound in bounds.items()
+    ]
+
+
+def _sweep_section(
+    sweep: pd.DataFrame, groups: list[Group], shares: list[list[breakdown.Row]]
+) -> dict[str, Any]:
+    measures = _measures(sweep)
+    archs = plots.architectures(groups)
+    return {
+        "name": sweep.attrs["name"],
+        "points": len(sweep),
+        "statuses": Counter(sweep["status"]),
+        "on_front": int(sweep["pareto"].sum()),
+        "drawn": sum(len(group.points) for group in groups),
+        "operations": int(sweep.loc[fronts.is_ok(sweep), "vectors_checked"].sum()),
+        "objectives": [
+            ("greatest " if name in fields.MAXIMISED else "least ") + _in_a_sentence(name)
+            for name in fronts.objectives_of(sweep)
+        ],
+        "constraints": _constraints(sweep),
+        "recommended": [_recommended(group) for group in groups],
+        "problems": _problems(sweep),
+        "colours": {arch: charts.COLOURS[i % len(charts.COLOURS)] for i, arch in enumerate(archs)},
+        "data": {
+            "titles": {name: fields.title(name) for name in measures},
+            "objectives": fronts.objectives_of(sweep),
+            "charts": _chart_templates(archs),
+            "groups": [_group_data(*pair, measures) for pair in zip(groups, shares, strict=True)],
+        },
+    }
+
+
+def _in_a_sentence(name: str) -> str:
+    title = fields.title(name)
+    return title if title[:3].isupper() else title[0].lower() + title[1:]
+
+
+def _comparison_section(rows: list[dict[str, Any]]) -> dict[str, Any]:
+    papers: dict[str, dict[str, list[dict[str, Any]]]] = {}
+    for row in rows:
+        papers.setdefault(row["paper"], {}).setdefault(row.get("table") or "", []).append(row)
+    return {
+        "verdicts": _VERDICTS,
+        "papers": papers,
+        "counts": Counter((row["paper"], row["verdict"]) for row in rows),
+    }
+
+
+def _cell(value: object) -> str:
+    """A published or measured value, which may be of any JSON type."""
+    if isinstance(value, float):
+        return f"{value:.7g}"
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value)
+
+
+def _page(sweep: dict[str, Any] | None, comparison: dict[str, Any] | None) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_PAGE),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.filters.update(number=fields.format_number, field=fields.field, cell=_cell)
+    return environment.get_template("report.html").render(
+        sweep=sweep,
+        comparison=comparison,
+        vega=_vega_script() if sweep and sweep["data"]["groups"] else None,
+    )
+
+
+def render(folder: Path, *, figures: bool = False) -> None:
+    cells = results.read_comparison(folder)
+    comparison = None if cells is None else _comparison_section(cells)
+    if not results.has_sweep(folder):
+        if comparison is None:
+            raise BadInput(f"{folder} holds no results of gfsim sweep or gfsim compare")
+        files.replace(folder / "report.html", _page(None, comparison))
+        return
+
+    sweep = results.load(folder)
+    groups = split(sweep)
+    shares = breakdown.of_fronts(folder, groups)
+    files.replace(folder / "report.html", _page(_sweep_section(sweep, groups, shares), comparison))
+    if figures:
+        write_figures(folder, sweep, groups, shares)

@@ -1,0 +1,72 @@
+"""Sweep folders of invented numbers, for sizes and contents that a quick real sweep cannot give."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import pandas as pd
+
+import gfsim
+
+TYPES = {"i": "integer", "f": "real", "b": "boolean"}
+
+
+def points(count, fields=(163, 409)):
+    random = np.random.default_rng(1)
+    archs = np.array(["gnb-dl-pipo", "gnb-systolic-2d", "pb-digit-serial"])
+    kind = random.integers(0, len(archs), count)
+    m = np.sort(random.choice(fields, count))
+    d = random.integers(1, 129, count)
+    area = m * (20 + d * (9 - 2 * kind)) * random.uniform(1, 3, count)
+    cycles = np.ceil(m / d)
+    cpd = (1 + 0.13 * np.log2(d)) * random.uniform(1, 1.5, count)
+    return pd.DataFrame(
+        {
+            "arch": archs[kind],
+            "op": "mul",
+            "technology": "sky130",
+            "m": m,
+            "d": d,
+            "k": np.arange(count),
+            "status": "ok",
+            "reason": "",
+            "latency_cycles": cycles,
+            "area_ge": area,
+            "area_um2": area * 3.75,
+            "cpd_ns": cpd,
+            "time_ns": cycles * cpd,
+            "area_time": area * cycles * cpd,
+            "vectors_checked": 16,
+        }
+    )
+
+
+def write_sweep(folder, frame, name="Invented"):
+    frame = frame.assign(pareto=frame.index.isin(gfsim.pareto(frame).index))
+    sweep = {
+        "name": name,
+        "objectives": ["area_ge", "time_ns"],
+        "constraints": {},
+        "group_by": ["op", "m", "curve", "technology"],
+        "columns": [
+            {"name": column, "type": TYPES.get(dtype.kind, "text"), "unit": ""}
+            for column, dtype in frame.dtypes.items()
+        ],
+    }
+    blocks = [{"name": "core.tree", "area_um2": 3}, {"name": "core.control", "area_um2": 1}]
+    records = [
+        (position, json.dumps({"area_ge": area, "blocks": blocks}))
+        for position, area in frame.loc[frame["pareto"], "area_ge"].items()
+    ]
+    folder.mkdir(parents=True, exist_ok=True)
+    frame.assign(pareto=np.where(frame["pareto"], "true", "false")).to_csv(
+        folder / "results.csv", index=False
+    )
+    with closing(sqlite3.connect(folder / "results.db")) as database, database:
+        database.executescript(
+            "CREATE TABLE meta(key, value); CREATE TABLE front(position, record)"
+        )
+        database.execute("INSERT INTO meta VALUES ('sweep', ?)", [json.dumps(sweep)])
+        database.executemany("INSERT INTO front VALUES (?, ?)", records)
+    return folder
