@@ -130,7 +130,8 @@ def pareto(
 
     def points(name: str, standings: list[str], opacity: float, **mark: Any) -> alt.Chart:
         fading = alt.when(chosen).then(alt.value(opacity)).otherwise(alt.value(0.05))
-        return _rows(name, *standings).mark_point(**mark).encode(**look, opacity=fading)
+        layer: alt.Chart = _rows(name, *standings).mark_point(**mark)
+        return layer.encode(**look, opacity=fading)
 
     layers = [
         points(EXCLUDED, [EXCLUDED], 0.35, size=30, filled=False, strokeWidth=1),

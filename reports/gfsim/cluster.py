@@ -55,6 +55,13 @@ def _refusal(worker: str, error: BaseException) -> Error:
     return kind(f"cannot use the worker at {worker}: {error}")
 
 
+def _check_workers(client: Any, version: str) -> None:
+    for worker, error in client.run(_require_version, version, on_error="return").items():
+        # A worker that has just left is Dask's to replace.
+        if error is not None and not isinstance(error, OSError):
+            raise _refusal(worker, error)
+
+
 def _read_jobs(jobs: queue.Queue[str | None]) -> None:
     # Not sys.stdin, whose lock this thread would still hold when Python shuts down.
     with open(0, encoding="utf-8", closefd=False) as lines:
@@ -136,9 +143,7 @@ def distribute(address: str) -> None:
 
     with client:
         try:
-            for worker, error in client.run(_require_version, version, on_error="return").items():
-                if error is not None:
-                    raise _refusal(worker, error)
+            _check_workers(client, version)
             _Dispatcher(client, version).run()
         except BrokenPipeError:
             raise Error("the sweep stopped reading results") from None

@@ -44,7 +44,7 @@ def group_numbers(frame: pd.DataFrame, keys: Sequence[str]) -> npt.NDArray[np.in
     _require_columns(frame, keys)
     if not keys:
         return np.zeros(len(frame), dtype=np.intp)
-    return frame.groupby(list(keys), dropna=False, sort=False).ngroup().to_numpy()
+    return np.asarray(frame.groupby(list(keys), dropna=False, sort=False).ngroup(), dtype=np.intp)
 
 
 def is_ok(frame: pd.DataFrame) -> Mask:

@@ -171,6 +171,8 @@ def _make_group(rows: pd.DataFrame, sweep: pd.DataFrame, limit: int) -> Group:
     names, arguments = name_designs(drawn, fields.with_values(drawn, fields.parameters(sweep)))
     points = drawn.assign(design=names, arguments=arguments).dropna(axis="columns", how="all")
     points["command"] = _commands(points, sweep.attrs.get("technologies", {}))
+    if "technology" in points and points["technology"].nunique() > 1:
+        points["design"] += " on " + points["technology"]
     common = {
         key: rows[key].iloc[0]
         for key in fields.with_values(rows, ("op", "m"))

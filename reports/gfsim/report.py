@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 from collections import Counter
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -33,10 +34,10 @@ _VERDICTS = {
 def _vega_script() -> str:
     """Vega, which takes seconds to bundle and so is kept in the user's cache."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path("~/.cache").expanduser())
-    path = cache / "gfsim" / f"vega-{VEGA_LITE}-{vl_convert.__version__}.js"
+    path = cache / "gfsim" / f"vega-{VEGA_LITE}-{metadata.version('vl-convert-python')}.js"
     with contextlib.suppress(OSError):
         return path.read_text(encoding="utf-8")
-    script = vl_convert.javascript_bundle(None, vl_version=VEGA_LITE)
+    script = vl_convert.javascript_bundle(vl_version=VEGA_LITE)  # type: ignore[call-arg]
     with contextlib.suppress(OSError):
         files.replace(path, script)
     return script

@@ -52,19 +52,13 @@ def load(folder: StrPath) -> pd.DataFrame:
     sweep = json.loads(found[0])
     dtypes = {column["name"]: _DTYPES[column["type"]] for column in sweep["columns"]}
     try:
-        frame = pd.read_csv(
-            path,
-            dtype=dtypes,
-            keep_default_na=False,
-            na_values=[""],
-            float_precision="round_trip",
-        )
+        frame = pd.read_csv(path, dtype=dtypes, keep_default_na=False, na_values=[""])
     except (ValueError, TypeError) as error:
         raise BadInput(f"cannot read {path}: {error}") from None
     if list(frame.columns) != list(dtypes):
         raise BadInput(f"{path} does not belong with results.db: run the sweep again")
 
-    for name in frame.select_dtypes("string"):
+    for name in (name for name, dtype in dtypes.items() if dtype == "string"):
         guarded = frame[name].str.startswith("'", na=False)
         frame.loc[guarded, name] = frame.loc[guarded, name].str.replace(_GUARD, "", regex=True)
 

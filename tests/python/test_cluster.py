@@ -1,0 +1,109 @@
+import json
+import subprocess
+
+import loopback_cluster
+import pytest
+
+CONFIG = {
+    "designs": [
+        {"arch": ["gnb-dl-pipo", "pb-digit-serial"], "m": [11, 163], "d": {"from": 1, "to": 40}}
+    ]
+}
+
+
+@pytest.fixture
+def config(tmp_path):
+    (tmp_path / "config.json").write_text(json.dumps(CONFIG))
+    return tmp_path / "config.json"
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with loopback_cluster.running(tmp_path) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def start_sweep(program, config, cluster, tmp_path):
+    command = [program, "sweep", config, "--out", tmp_path / "remote", "--no-report"]
+    sweeps = []
+
+    def start():
+        remote = [*command, "--scheduler", cluster.address]
+        sweeps.append(subprocess.Popen(remote, stderr=subprocess.PIPE, text=True))
+        return sweeps[-1]
+
+    yield start
+    for sweep in sweeps:
+        sweep.kill()
+        sweep.communicate()
+
+
+def stand_in(folder, script):
+    """The environment of a worker whose program is this shell script."""
+    path = folder / "stand-in"
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+    return {"GFSIM_PROGRAM": str(path)}
+
+
+def stalling(folder, program):
+    """Evaluates one task, then holds the next until its worker is gone."""
+    return stand_in(
+        folder,
+        f"""if [ "$1" = evaluate ] && ! mkdir first 2>/dev/null; then
+                touch stalled
+                while kill -0 $PPID 2>/dev/null; do sleep 0.1; done
+            fi
+            exec '{program}' "$@" """,
+    )
+
+
+def test_a_worker_killed_in_mid_sweep_costs_nothing(
+    gfsim, program, config, cluster, start_sweep, tmp_path
+):
+    (doomed,) = cluster.add_workers(1, env=stalling(tmp_path, program))
+    cluster.add_workers(1)
+    sweep = start_sweep()
+    loopback_cluster.wait_until((tmp_path / "stalled").exists)
+    assert sweep.poll() is None
+    doomed.kill()
+    doomed.wait()
+    assert sweep.wait(timeout=120) == 0, sweep.stderr.read()
+
+    assert gfsim("sweep", config, "--out", tmp_path / "local", "--no-report").returncode == 0
+    for name in ("results.csv", "pareto.csv"):
+        assert (tmp_path / "remote" / name).read_bytes() == (tmp_path / "local" / name).read_bytes()
+
+
+@pytest.mark.parametrize("joins_late", [False, True])
+def test_a_worker_of_another_version_is_refused(cluster, start_sweep, tmp_path, joins_late):
+    if joins_late:
+        sweep = start_sweep()
+        assert any("waiting for workers" in line for line in sweep.stderr)
+    cluster.add_workers(1, env=stand_in(tmp_path, "echo gfsim 0.0.1"))
+    if not joins_late:
+        sweep = start_sweep()
+    assert sweep.wait(timeout=120) != 0
+    assert "it has 'gfsim 0.0.1', and this sweep needs" in sweep.stderr.read()
+    assert not (tmp_path / "remote" / "results.csv").exists()
+
+
+def test_a_lost_scheduler_ends_the_sweep_with_a_message(program, cluster, start_sweep, tmp_path):
+    cluster.add_workers(1, env=stalling(tmp_path, program))
+    sweep = start_sweep()
+    loopback_cluster.wait_until((tmp_path / "stalled").exists)
+    cluster.scheduler.kill()
+    assert sweep.wait(timeout=120) == 1
+    message = sweep.stderr.read()
+    assert f"the cluster at {cluster.address} failed" in message
+    assert "Traceback" not in message
+
+
+def test_a_malformed_address_is_named(gfsim, config, tmp_path):
+    finished = gfsim(
+        "sweep", config, "--out", tmp_path / "out", "--scheduler", "pigeon://127.0.0.1"
+    )
+    assert finished.returncode != 0
+    assert "pigeon" in finished.stderr
+    assert "Traceback" not in finished.stderr

@@ -1,0 +1,69 @@
+"""The wheel, installed in an environment of its own and used outside the checkout."""
+
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+
+def run(*command, cwd=None):
+    own = ("GFSIM_", "PYTHONPATH")
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(own)}
+    finished = subprocess.run(
+        command, cwd=cwd, env=environment, capture_output=True, text=True, check=False
+    )
+    assert finished.returncode == 0, finished.stdout + finished.stderr
+    return finished.stdout
+
+
+@pytest.fixture(scope="module")
+def venv(root, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("package")
+    pip = (sys.executable, "-m", "pip")
+    # The build folder is kept, so that only the first run compiles everything.
+    build = f"--config-settings=build-dir={root / 'build-wheel'}"
+    run(*pip, "wheel", "--no-deps", "--no-build-isolation", build, "--wheel-dir", folder, root)
+    (wheel,) = folder.glob("*.whl")
+
+    venv = folder / "venv"
+    run(sys.executable, "-m", "venv", "--without-pip", venv)
+    run(*pip, "--python", venv / "bin/python", "install", "--no-deps", "--no-index", wheel)
+    # The dependencies are borrowed. Python does not follow the .pth files of a borrowed folder.
+    (packages,) = venv.glob("lib/*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    return venv
+
+
+@pytest.fixture(scope="module")
+def configs(venv):
+    script = "import gfsim.program; print(gfsim.program.CONFIGS)"
+    return Path(run(venv / "bin/python", "-c", script, cwd=venv).strip())
+
+
+def test_every_config_is_included(root, venv, configs):
+    def files(folder):
+        return sorted(path.relative_to(folder) for path in folder.rglob("*"))
+
+    assert configs.is_relative_to(venv)
+    assert files(configs) == files(root / "configs")
+
+
+def test_the_command_runs_a_sweep_with_its_report(venv, configs, tmp_path):
+    # Only the installed configs have this name, so the checkout's cannot stand in for them.
+    (configs / "technology/mine.json").write_bytes((configs / "technology/unit.json").read_bytes())
+    config = {"technology": "mine", "designs": [{"arch": "gnb-dl-pipo", "m": 163, "d": [4, 8]}]}
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    try:
+        run(venv / "bin/gfsim", "sweep", "config.json", "--out", "out", cwd=tmp_path)
+    finally:
+        (configs / "technology/mine.json").unlink()
+    assert "gnb-dl-pipo d=8" in (tmp_path / "out/report.html").read_text()
+
+
+def test_the_api_finds_the_installed_program(venv, tmp_path):
+    script = "import gfsim; print(gfsim.run('gnb-dl-pipo', {'m': 409, 'd': 13})['latency_cycles'])"
+    assert run(venv / "bin/python", "-c", script, cwd=tmp_path) == "32\n"

@@ -1,0 +1,195 @@
+import json
+import re
+import shlex
+import shutil
+
+import made_up
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import gfsim as api
+from gfsim import groups
+from gfsim.report import render
+
+AWKWARD = r"</script><img src=x onerror=alert(1)> & 100% \input{x} | $_#"
+CONFIG = {
+    "name": AWKWARD,
+    "designs": [
+        {"arch": ["gnb-dl-pipo", "pb-digit-serial"], "m": [163, 409], "d": [1, 2, 4, 13, 32, 200]}
+    ],
+    "constraints": {"area_ge": {"max": 150000}},
+}
+FRONT_POINTS = "#pareto .front_marks path"
+
+
+@pytest.fixture(scope="module")
+def folder(gfsim, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    (folder / "config.json").write_text(json.dumps(CONFIG))
+    finished = gfsim("sweep", folder / "config.json", "--out", folder)
+    assert finished.returncode == 0, finished.stderr
+    return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium")
+    assert path, "these tests need chromium on the PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a folder's report, and fails the test on any complaint or request from the page."""
+    page = browser.new_page(viewport={"width": 1280, "height": 900}, offline=True)
+    expect.set_options(timeout=30_000)
+    events = []
+    page.on("console", lambda message: events.append(message.text))
+    page.on("pageerror", lambda error: events.append(str(error)))
+    page.on("dialog", lambda dialog: events.append(dialog.message))
+    page.on("request", lambda r: None if r.is_navigation_request() else events.append(r.url))
+
+    def open_report(folder):
+        page.goto((folder / "report.html").as_uri())
+        return page
+
+    yield open_report
+    page.close()
+    assert events == []
+
+
+def column(page, number):
+    cells = page.locator(f"#table td:nth-child({number})").all_text_contents()
+    return [float(cell.replace(",", "")) for cell in cells]
+
+
+def test_a_configs_text_stays_text(visit, folder):
+    page = visit(folder)
+    expect(page.locator("h1")).to_have_text(AWKWARD)
+    expect(page.locator("img")).to_have_count(0)
+
+
+def test_each_recommended_command_gives_the_design_shown(gfsim, visit, folder):
+    frame = api.load(folder).query("status == 'ok' and area_ge <= 150000 and m == 163")
+    rows = visit(folder).locator("#recommended tbody").first.locator("tr")
+    for choice, measure in [("smallest", "area_ge"), ("fastest", "time_ns"), ("×", "area_time")]:
+        command = rows.filter(has_text=choice).locator("code").text_content()
+        record = json.loads(gfsim(*shlex.split(command)[1:], "--json").stdout)
+        assert record[measure] == frame[measure].min()
+
+
+def test_each_group_shows_its_front_with_units(visit, folder):
+    page = visit(folder)
+    for m, front in api.load(folder).query("pareto").groupby("m"):
+        page.locator("#groups button", has_text=f"m={m}").click()
+        expect(page.locator(FRONT_POINTS)).to_have_count(len(front))
+        expect(page.locator("#area .role-axis-label").last).to_contain_text(front["arch"].iloc[0])
+        assert column(page, 3) == pytest.approx(sorted(front["area_ge"]), rel=1e-3)
+    titles = page.locator(".role-axis-title text")
+    expect(titles).to_have_count(9)
+    assert all(re.search(r" \(.+\)$", title) for title in titles.all_text_contents())
+
+
+def test_a_point_shows_its_parameters_and_its_command(visit, folder):
+    page = visit(folder)
+    page.locator(FRONT_POINTS).last.hover()
+    expect(page.locator("#vg-tooltip-element")).to_contain_text(re.compile(r"m=163 .*d=\d+"))
+    page.locator(FRONT_POINTS).last.click()
+    expect(page.locator("#chosen")).to_contain_text("gfsim run ")
+
+
+def test_axes_can_be_chosen(visit, folder):
+    page = visit(folder)
+    page.select_option("#x", "flip_flops")
+    page.select_option("#y", "throughput_mops")
+    expect(page.locator("#pareto")).to_contain_text("Registers (flip-flops)")
+    expect(page.locator("#pareto")).to_contain_text("Throughput (Mop/s)")
+    expect(page.locator("#pareto .staircase_marks")).to_have_count(0)
+
+
+def test_published_points_appear_only_where_the_units_agree(visit, folder):
+    page = visit(folder)
+    stars = page.locator("#pareto .published_marks path")
+    expect(page.locator("#show-published")).to_be_hidden()
+    page.locator("#groups button", has_text="m=409").click()
+    expect(page.locator("#area .role-axis-label").last).to_be_visible()
+    expect(stars).to_have_count(0)
+    page.click("#show-published")
+    expect(stars).to_have_count(4)
+    expect(page.locator("#pareto")).to_contain_text("TSMC 65 nm")
+    expect(page.locator("#pareto-note")).to_contain_text("Azarderakhsh")
+
+
+def test_the_table_sorts_and_filters(visit, folder):
+    page = visit(folder)
+    page.uncheck("#front-only")
+    head = page.locator("#table th", has_text="Latency")
+    head.click()
+    assert column(page, 4) == [6, 6, 13, 13, 41, 41, 82, 82, 163, 163]
+    head.click()
+    assert column(page, 4)[::2] == [163, 82, 41, 13, 6]
+    page.fill("#filter", "gnb d=1")
+    assert column(page, 4) == [163]
+
+
+def test_infeasible_points_have_their_reason(visit, folder):
+    reason = api.load(folder)["reason"].dropna().iloc[0]
+    expect(visit(folder).locator("#problems tbody")).to_contain_text(reason)
+
+
+def test_figures_and_tables(gfsim, folder):
+    assert gfsim("report", folder).returncode == 0
+    for kind in ("pareto", "digit-size", "area"):
+        stem = folder / "figures" / f"mul-m163-sky130-{kind}"
+        assert stem.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
+        assert stem.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
+
+    front = api.load(folder).query("pareto and m == 163")
+    latex = (folder / "tables" / "mul-m163-sky130.tex").read_text()
+    assert r"\& 100\% \textbackslash{}input\{x\} \textbar{} \$\_\#" in latex
+    assert latex.split(r"\midrule")[1].count(r"\\") == len(front)
+    markdown = (folder / "tables" / "mul-m163-sky130.md").read_text()
+    assert markdown.startswith(r"### \</script\>\<img")
+    assert f"| {front['area_ge'].min():,.0f} |" in markdown.splitlines()[4]
+
+
+def test_a_hundred_thousand_points_are_thinned(visit, tmp_path):
+    render(made_up.write_sweep(tmp_path, made_up.points(100_000)))
+    assert (tmp_path / "report.html").stat().st_size < 4_000_000
+    page = visit(tmp_path)
+    expect(page.locator("#thinned")).to_contain_text("of 100,000 designs")
+    expect(page.locator("#pareto canvas")).to_be_visible()
+    assert len(column(page, 3)) == len(api.load(tmp_path).query("pareto and m == 163"))
+
+
+def test_thinning_keeps_the_front_and_the_outliers():
+    frame = made_up.points(5_000, fields=[163])
+    frame.loc[1234, ["area_ge", "time_ns"]] = 1e9
+    (group,) = groups.split(frame, limit=300)
+    assert {1234, *api.pareto(frame).index} <= set(group.points.index)
+    assert 100 < len(group.points) - len(group.front) <= 300
+
+
+def test_a_sweep_without_one_working_design(visit, tmp_path):
+    frame = made_up.points(3).assign(status=["infeasible", "failed", "failed"], reason=AWKWARD)
+    render(made_up.write_sweep(tmp_path, frame), figures=True)
+    expect(visit(tmp_path).locator("#problems td")).to_contain_text(["failed", "2", AWKWARD])
+
+
+def test_a_comparison_needs_no_sweep(visit, tmp_path):
+    cell = {"paper": "shu", "table": "II", "ours": None, "note": AWKWARD}
+    cells = [
+        {**cell, "id": "a", "printed": 10, "verdict": "match"},
+        {**cell, "id": "b", "printed": 9.5, "verdict": "unexplained"},
+    ]
+    (tmp_path / "compare.json").write_text(json.dumps(cells))
+    render(tmp_path)
+    page = visit(tmp_path)
+    page.locator("th", has_text="Printed").click()
+    expect(page.locator(".sortable tbody td")).to_contain_text(["b", "9.5", AWKWARD, "a", "10"])
+
+
+def test_a_folder_without_results_is_bad_input(gfsim, tmp_path):
+    assert gfsim("report", tmp_path).returncode == 2
+    assert list(tmp_path.iterdir()) == []
