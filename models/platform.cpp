@@ -19,7 +19,6 @@ public:
                {platform.bus_width_bits, platform.bus_latency_cycles, clock_period_}),
           interrupts_("interrupt", host_.interrupts.size()) {
         host_.port.socket.bind(bus_.socket);
-        host_.interrupts.bind(interrupts_);
         const AcceleratorOptions options{clock_period_, platform.timing == Timing::clocked,
                                          platform.max_latency_cycles};
         for (int i = 0; i < platform.cores.size(); ++i) {
@@ -27,7 +26,9 @@ public:
             accelerators_.push_back(
                 std::make_unique<Accelerator>(instance.c_str(), platform.cores[i], options));
             bus_.port(i).bind(accelerators_[i]->socket);
-            if (i < interrupts_.size()) accelerators_[i]->interrupt(interrupts_[i]);
+            if (i >= interrupts_.size()) continue;
+            accelerators_[i]->interrupt(interrupts_[i]);
+            host_.interrupts[i](interrupts_[i]);
         }
     }
 

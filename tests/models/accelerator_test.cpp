@@ -192,13 +192,14 @@ struct WatchedPlatform : sc_module {
           host("host", platform, ns(1)) {
         host.port.socket.bind(monitors[2].from_initiator);
         monitors[2].to_target.bind(bus.socket);
-        host.interrupts.bind(interrupts);
         for (int i = 0; i < 2; ++i) {
             devices.emplace_back(sc_gen_unique_name("device"), platform.cores[i],
                                  AcceleratorOptions{.pin_level = timing == Timing::clocked});
             bus.port(i).bind(monitors[i].from_initiator);
             monitors[i].to_target.bind(devices[i].socket);
-            if (i < interrupts.size()) devices[i].interrupt(interrupts[i]);
+            if (i >= interrupts.size()) continue;
+            devices[i].interrupt(interrupts[i]);
+            host.interrupts[i](interrupts[i]);
         }
     }
 };
@@ -366,6 +367,19 @@ TEST_CASE("the host, the bus and the accelerators keep to the base protocol") {
         CHECK(approximate.monitors[1].phases[phase] == 8);
         CHECK(approximate.monitors[2].phases[phase] == 20);
     }
+}
+
+TEST_CASE("SystemC has nothing to say about a platform, as it would on standard output") {
+    std::deque<Products> workloads;
+    std::vector<Platform> platforms;
+    for (const auto timing :
+         {Timing::loosely_timed, Timing::approximately_timed, Timing::clocked}) {
+        const auto core = std::make_shared<Core>(aes_multiplier());
+        platforms.push_back({{core}, &workloads.emplace_back(), 100, timing});
+    }
+    run_platforms(platforms);
+    CHECK(sc_report_handler::get_count(SC_INFO) == 0);
+    CHECK(sc_report_handler::get_count(SC_WARNING) == 0);
 }
 
 TEST_CASE("the bus answers for an address that no target has") {
