@@ -10,7 +10,7 @@ from gfsim.program import CONFIGS
 
 @functools.cache
 def _sources() -> list[dict[str, Any]]:
-    overlay = json.loads((CONFIGS / "published" / "overlay.json").read_bytes())
+    overlay = json.loads((CONFIGS / "published" / "plots" / "overlay.json").read_bytes())
     return list(overlay["sources"])
 
 
