@@ -30,10 +30,19 @@ gfsim_library(explore SELF_REGISTERING
               USES gfsim::models nlohmann_json::nlohmann_json SQLite::SQLite3
                    Boost::program_options)
 
-if(EXISTS "${PROJECT_SOURCE_DIR}/explore/main.cpp")
-  add_executable(gfsim explore/main.cpp)
-  target_link_libraries(gfsim PRIVATE gfsim::explore)
+# Where a program that was built outside this tree, with architectures of its own, finds configs/.
+if(SKBUILD)
+  set(fallback_configs "")
+else()
+  set(fallback_configs "${PROJECT_SOURCE_DIR}/configs")
 endif()
+set_property(SOURCE explore/installation.cpp PROPERTY COMPILE_DEFINITIONS
+             GFSIM_VERSION="${PROJECT_VERSION}" GFSIM_FALLBACK_CONFIGS="${fallback_configs}")
+# The build id is the program's version in the key of a stored result.
+target_link_options(gfsim_explore INTERFACE LINKER:--build-id)
+
+add_executable(gfsim explore/main.cpp)
+target_link_libraries(gfsim PRIVATE gfsim::explore)
 
 if(GFSIM_TESTS)
   enable_testing()

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "arch/design.hpp"
+#include "explore/cli/command.hpp"
+
+// Arguments that several commands share.
+
+namespace gfsim::explore {
+
+/// Reads KEY=VALUE words, such as parameters or the values of --in. Throws BadInput for any other
+/// word, and for a key that comes twice.
+arch::Settings parse_settings(std::span<const std::string> words);
+
+/// The design that the operands ARCH KEY=VALUE... name.
+arch::Design design_from(const Arguments& arguments);
+
+Option json_option();
+Option seed_option();
+std::uint64_t seed_from(const Arguments& arguments);
+Option jobs_option();
+/// By default, the processors that this process may use.
+int jobs_from(const Arguments& arguments);
+
+}  // namespace gfsim::explore

@@ -1,0 +1,77 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "circuit/verilog.hpp"
+#include "explore/cli/design_arguments.hpp"
+#include "explore/io/digest.hpp"
+#include "explore/io/files.hpp"
+#include "explore/point/design_text.hpp"
+#include "models/simulation.hpp"
+
+namespace gfsim::explore {
+namespace {
+
+constexpr int default_test_cases = 4;
+constexpr int max_test_cases = 10'000;
+
+/// "gnb_dl_pipo_m163_T4_d8". Two circuits get two names, so that they can share a project.
+std::string default_name(const arch::Design& design) {
+    constexpr std::size_t max_length = 80;
+    constexpr std::size_t digest_digits = 8;
+    std::string name = design.architecture->name;
+    for (const auto& [key, value] : design.params.entries()) {
+        if (is_platform_parameter(key)) continue;
+        if (const bool* flag = std::get_if<bool>(&value)) {
+            if (*flag) name += "_" + key;
+        } else {
+            const bool is_text = std::holds_alternative<std::string>(value);
+            name += fmt::format("_{}{}{}", key, is_text ? "_" : "", arch::to_text(value));
+        }
+    }
+    std::ranges::replace_if(
+        name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+    if (name.size() <= max_length) return name;
+    return fmt::format("{}_{}", name.substr(0, max_length - digest_digits - 1),
+                       Digest::of(name).to_hex().substr(0, digest_digits));
+}
+
+int export_verilog(const Arguments& arguments) {
+    const arch::Design design = design_from(arguments);
+    const std::filesystem::path folder = arguments.text("out");
+    const std::string name = arguments.text_or("top", default_name(design));
+    circuit::require_module_name(name);
+    const auto count = arguments.integer("vectors", 1, max_test_cases).value_or(default_test_cases);
+
+    const circuit::Circuit circuit(arch::build(design));
+    const auto cases =
+        models::test_cases(design, circuit, static_cast<int>(count), seed_from(arguments));
+    const std::string modules = circuit::print_verilog(circuit.top(), name);
+    const std::string bench = circuit::print_test_bench(circuit.top(), name, cases);
+
+    make_folder(folder);
+    const std::string stem = folder / name;
+    write_file(stem + ".v", modules);
+    write_file(stem + "_tb.v", bench);
+    fmt::print("{0}.v\n{0}_tb.v\n", stem);
+    return exit_success;
+}
+
+const CommandRegistration registration({
+    .name = "export",
+    .operands = "ARCH KEY=VALUE... --out DIR",
+    .summary = "Write a design as Verilog, with a self-checking test bench",
+    .options =
+        {
+            {"out", "DIR", "folder for NAME.v and NAME_tb.v"},
+            {"top", "NAME", "name of the top module (default: made from the parameters)"},
+            {"vectors", "N",
+             fmt::format("operations in the test bench (default {})", default_test_cases)},
+            seed_option(),
+        },
+    .run = export_verilog,
+});
+
+}  // namespace
+}  // namespace gfsim::explore

@@ -1,0 +1,53 @@
+#include "explore/point/design_text.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/errors.hpp"
+
+namespace gfsim::explore {
+namespace {
+
+bool resolves_to(const arch::Design& design, const arch::Settings& settings) {
+    try {
+        const arch::Design other = arch::resolve_leniently(*design.architecture, settings);
+        return other.params.entries() == design.params.entries();
+    } catch (const BadInput&) {
+        return false;
+    }
+}
+
+}  // namespace
+
+std::vector<std::string> named_values(const arch::Parameter& parameter) {
+    if (parameter.kind != arch::Parameter::Kind::unit) return parameter.choices;
+    std::vector<std::string> names;
+    for (const arch::Architecture* unit : arch::architectures()) {
+        if (std::ranges::count(parameter.choices, unit->op) > 0) names.push_back(unit->name);
+    }
+    return names;
+}
+
+bool is_platform_parameter(const std::string& name) {
+    return std::ranges::count(arch::platform_parameters(), name, &arch::Parameter::name) > 0;
+}
+
+std::string short_text(const arch::Design& design) {
+    const auto& entries = design.params.entries();
+    arch::Settings settings;
+    for (const auto& [name, value] : entries) settings[name] = arch::to_text(value);
+    const std::string field_key = design.params.has("curve") ? "curve" : "m";
+    for (const auto& [name, value] : entries | std::views::reverse) {
+        if (name == field_key || name == "d") continue;
+        auto setting = settings.extract(name);
+        if (!resolves_to(design, settings)) settings.insert(std::move(setting));
+    }
+    std::string text = design.architecture->name;
+    for (const auto& [name, value] : entries) {
+        if (settings.contains(name))
+            text.append(" ").append(name).append("=").append(settings[name]);
+    }
+    return text;
+}
+
+}  // namespace gfsim::explore

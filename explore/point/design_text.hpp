@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "arch/design.hpp"
+
+// Designs and their parameters as a user types them.
+
+namespace gfsim::explore {
+
+/// What a choice or a unit may be set to. Empty for other parameters.
+std::vector<std::string> named_values(const arch::Parameter& parameter);
+
+bool is_platform_parameter(const std::string& name);
+
+/// "gnb-dl-pipo m=163 d=8": a design without the parameters that have their defaults.
+/// The curve or else the field degree, and the digit size, always stay.
+std::string short_text(const arch::Design& design);
+
+}  // namespace gfsim::explore

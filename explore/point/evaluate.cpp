@@ -1,0 +1,159 @@
+#include "explore/point/evaluate.hpp"
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "circuit/cost.hpp"
+
+namespace gfsim::explore {
+namespace {
+
+/// A multiplier's own parts do not count.
+int multipliers_within(const circuit::Block& block) {
+    int count = 0;
+    for (const circuit::Block::Child& child : block.children) {
+        const std::string& operation = child.block->operation;
+        count +=
+            operation == "mul" || operation == "double_mul" ? 1 : multipliers_within(*child.block);
+    }
+    return count;
+}
+
+/// Makes the cost of one accelerator that of all.
+void replicate(circuit::Cost& cost, int instances) {
+    const auto replicate_gates = [&](circuit::GateCounts& gates) {
+        const circuit::GateCounts one = gates;
+        gates.add(one, instances - 1);
+    };
+    replicate_gates(cost.gates);
+    replicate_gates(cost.core_gates);
+    cost.area_um2 *= instances;
+    cost.area_ge *= instances;
+    for (circuit::BlockCost& block : cost.blocks) {
+        replicate_gates(block.gates);
+        block.instances *= instances;
+        block.area_um2 *= instances;
+    }
+}
+
+void add_cost(Record& record, const circuit::Cost& cost) {
+    record.set("and_gates", cost.gates.and_gates);
+    record.set("xor_gates", cost.gates.xor_gates);
+    record.set("mux_gates", cost.gates.mux_gates);
+    record.set("other_gates", cost.gates.other_gates());
+    record.set("flip_flops", cost.gates.flip_flops);
+    record.set("core_and_gates", cost.core_gates.and_gates);
+    record.set("core_xor_gates", cost.core_gates.xor_gates);
+    record.set("core_flip_flops", cost.core_gates.flip_flops);
+    record.set("core_and_levels", cost.core_and_levels);
+    record.set("core_xor_levels", cost.core_xor_levels);
+    record.set("area_ge", cost.area_ge);
+    record.set("area_um2", cost.area_um2);
+    record.set("cpd_ns", cost.cpd_ns);
+    record.blocks = cost.blocks;
+}
+
+NamedValues<std::string> in_hex(const NamedValues<Bits>& values) {
+    NamedValues<std::string> hex;
+    for (const auto& [port, value] : values) hex.emplace_back(port, value.to_hex());
+    return hex;
+}
+
+void add_simulation(Record& record, const models::SimulationResult& run, int instances) {
+    record.set_status(run.mismatch.empty() ? Status::ok : Status::mismatch, run.mismatch);
+    record.set("latency_cycles", run.latency_cycles);
+    record.set("latency_min_cycles", run.latency_min_cycles);
+    record.set("latency_max_cycles", run.latency_max_cycles);
+    record.set("interval_cycles", run.interval_cycles);
+    record.set("transaction_cycles", run.transaction_cycles);
+    record.set("bus_utilization", run.bus_utilization);
+    record.set("accelerator_utilization", run.accelerator_utilization);
+    record.set("interface_flip_flops", run.interface_flip_flops * instances);
+    record.set("vectors_checked", run.vectors_checked);
+    if (const auto steps = run.events.find("multiplication_steps"); steps != run.events.end()) {
+        record.set("multiplication_steps", steps->second);
+    }
+    record.outputs = in_hex(run.outputs);
+    if (!run.mismatch.empty()) record.expected = in_hex(run.expected);
+    record.phases = run.phases;
+    record.utilization = run.utilization;
+}
+
+/// What follows from counted clocks and the clock period.
+void add_times(Record& record, const circuit::Cost& cost, const models::SimulationResult& run) {
+    const double fmax_mhz = 1000 / cost.cpd_ns;
+    const double time_ns = run.latency_cycles * cost.cpd_ns;
+    const double interval_ns = run.interval_cycles * cost.cpd_ns;
+    record.set("fmax_mhz", fmax_mhz);
+    record.set("time_ns", time_ns);
+    record.set("area_time", cost.area_ge * time_ns);
+    record.set("interval_ns", interval_ns);
+    record.set("throughput_mops", 1000 / interval_ns);
+    record.set("sustained_mops", run.sustained_operations_per_cycle * fmax_mhz);
+}
+
+std::string evaluate_to_json(const Job& job) {
+    try {
+        return evaluate(job).to_json_line();
+    } catch (const Infeasible& error) {
+        return unmeasured(job, Status::infeasible, error.what()).to_json_line();
+    }
+}
+
+}  // namespace
+
+Record unmeasured(const Job& job, Status status, std::string_view reason) {
+    const arch::Design& design = job.design;
+    Record record;
+    record.set("arch", design.architecture->name);
+    record.set("op", design.feasible() ? design.operation() : design.architecture->op);
+    record.set("technology", job.technology->figures.name);
+    record.set_status(status, reason);
+    record.params = design.params;
+    if (design.params.has("multipliers")) {
+        record.set("multipliers", design.params.integer("multipliers"));
+    }
+    return record;
+}
+
+Record evaluate(const Job& job) {
+    const circuit::Circuit circuit(arch::build(job.design));
+    // Simulation comes first, since it is what refuses bad operands.
+    const models::SimulationResult run = models::simulate(job.design, circuit, job.simulation);
+    circuit::Cost cost = circuit::measure_cost(circuit, job.technology->figures);
+    const int instances = job.design.params.integer("instances");
+    replicate(cost, instances);
+
+    Record record = unmeasured(job, Status::ok, "");
+    add_simulation(record, run, instances);
+    add_cost(record, cost);
+    add_times(record, cost, run);
+    if (job.with_critical_path) record.critical_path = cost.critical_path;
+    const int multipliers = multipliers_within(circuit.top());
+    if (multipliers > 0 && !record.number("multipliers")) record.set("multipliers", multipliers);
+    return record;
+}
+
+void submit(WorkerPool& pool, const Job& job, const Limits& limits,
+            const std::function<void(const Record&)>& done) {
+    if (!job.design.feasible()) {
+        done(unmeasured(job, Status::infeasible, job.design.infeasible_reason));
+        return;
+    }
+    pool.submit([&] { return evaluate_to_json(job); }, limits,
+                [job, done](const Outcome& outcome) {
+                    done(outcome.failure.empty()
+                             ? Record::from_json_line(outcome.output)
+                             : unmeasured(job, Status::failed, outcome.failure));
+                });
+}
+
+Record evaluate_in_child(const Job& job, const Limits& limits) {
+    Record result;
+    WorkerPool pool(1);
+    submit(pool, job, limits, [&](const Record& record) { result = record; });
+    pool.finish();
+    return result;
+}
+
+}  // namespace gfsim::explore

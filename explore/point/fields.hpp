@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace gfsim::explore {
+
+enum class FieldType { integer, real, text, boolean };
+
+std::string_view name_of(FieldType type);
+
+/// One field of a result, under the same name in JSON, CSV, objectives and constraints.
+struct Field {
+    std::string_view name;
+    FieldType type;
+    /// Empty for a ratio or text.
+    std::string_view unit;
+    std::string_view meaning;
+    /// As an objective.
+    bool maximised = false;
+};
+
+/// In the order of a record and of the CSV columns.
+std::span<const Field> result_fields();
+
+/// Null if there is none.
+const Field* find_field(std::string_view name);
+
+}  // namespace gfsim::explore

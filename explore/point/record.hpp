@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "arch/params.hpp"
+#include "circuit/cost.hpp"
+#include "explore/io/csv.hpp"
+#include "explore/io/json_output.hpp"
+
+namespace gfsim::explore {
+
+enum class Status { ok, mismatch, infeasible, failed };
+
+std::string_view name_of(Status status);
+
+template <typename Type>
+using NamedValues = std::vector<std::pair<std::string, Type>>;
+
+/// What is known of one design: a cell for each of result_fields(), and the details.
+class Record {
+public:
+    Record();
+
+    /// Throws std::logic_error if there is no such field. Keeps 12 significant digits of a number,
+    /// so that the order of a sum decides neither a tie nor a printed digit.
+    void set(std::string_view field, double value);
+    void set(std::string_view field, std::string_view text);
+    void set_status(Status status, std::string_view reason = "");
+
+    /// A field, or else a parameter, or else nothing.
+    Cell cell(std::string_view name) const;
+    std::optional<double> number(std::string_view name) const;
+    /// As in a CSV file.
+    std::string text(std::string_view name) const { return to_text(cell(name)); }
+    Status status() const;
+
+    /// As `gfsim run --json` prints it. Details that are empty are left out.
+    Json to_json() const;
+    std::string to_json_line() const;
+    std::string to_json_document() const;
+    /// Throws std::exception for text that to_json_line() did not write.
+    static Record from_json_line(std::string_view line);
+
+    arch::Params params;
+    /// In hex, by port: of the given operation, or of the first that disagreed.
+    NamedValues<std::string> outputs;
+    /// The reference's outputs, if they differ.
+    NamedValues<std::string> expected;
+    std::vector<circuit::BlockCost> blocks;
+    std::vector<circuit::PathStep> critical_path;
+    /// Clocks in each phase of an operation.
+    NamedValues<double> phases;
+    /// The share of the latency for which each unit is busy.
+    NamedValues<double> utilization;
+
+private:
+    std::vector<Cell> cells_;
+};
+
+/// An object; a polynomial is the list of its exponents.
+Json params_json(const arch::Params& params);
+
+/// To 12 significant digits.
+double rounded(double value);
+
+}  // namespace gfsim::explore

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "circuit/technology.hpp"
+
+namespace gfsim::explore {
+
+class JsonNode;
+
+constexpr std::string_view default_technology = "sky130";
+
+struct TechnologyFile {
+    circuit::Technology figures;
+    /// The file as one line of JSON. It goes into the key of a result, and to remote workers.
+    std::string contents;
+    /// What `--tech` would take to find it again.
+    std::string argument;
+};
+
+using TechnologyPtr = std::shared_ptr<const TechnologyFile>;
+
+/// A shipped technology by its name in any case, or else a file, relative to `folder`.
+/// Throws BadInput if there is neither, or the file is wrong.
+TechnologyPtr load_technology(std::string_view name_or_file,
+                              const std::filesystem::path& folder = {});
+
+/// `name` holds unless the contents give one.
+TechnologyFile read_technology(const JsonNode& contents, const std::string& name);
+
+}  // namespace gfsim::explore

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "explore/point/job.hpp"
+#include "explore/process/worker_pool.hpp"
+#include "explore/sweep/design_space.hpp"
+#include "explore/sweep/goals.hpp"
+
+namespace gfsim::explore {
+
+constexpr int default_sweep_vectors = 16;
+
+/// A sweep's JSON file, read and checked.
+struct Config {
+    /// What `space` refers to.
+    std::unique_ptr<const JsonNode> document;
+    std::string name;
+    std::vector<TechnologyPtr> technologies;
+    DesignSpace space;
+    Goals goals;
+    models::SimulationOptions simulation;
+    Limits limits;
+
+    /// Every design in the first technology, then in the second, and so on.
+    std::int64_t size() const { return space.size() * std::ssize(technologies); }
+    Combination combination(std::int64_t index) const { return space.at(index % space.size()); }
+    TechnologyPtr technology(std::int64_t index) const {
+        return technologies[index / space.size()];
+    }
+    Job job(std::int64_t index) const;
+};
+
+/// Paths in the file are relative to it. Throws BadInput with the place of the first fault.
+Config read_config(const std::filesystem::path& path);
+
+/// The keys vectors and seed of an object.
+models::SimulationOptions read_simulation(const JsonNode& object);
+
+/// The key limits of an object.
+Limits read_limits(const JsonNode& object);
+
+}  // namespace gfsim::explore

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+
+#include "explore/io/descriptor.hpp"
+
+// The rules that keep a sweep from harming what is in its folder.
+
+namespace gfsim::explore {
+
+/// In SQLite's header: the application id, "GFsm", and the user version.
+constexpr int store_application_id = 0x4746736d;
+constexpr int store_format = 1;
+
+/// Keeps other gfsim processes out of the folder while the result is open: all of them if
+/// `for_writing`, else those that write. Throws BadInput if one is there already.
+Descriptor lock_folder(const std::filesystem::path& folder, bool for_writing);
+
+/// Whether the folder has a results.db. Throws BadInput, having changed nothing, if that is not
+/// gfsim's or is of a newer format.
+bool has_store(const std::filesystem::path& folder);
+
+/// For a folder without a store: throws BadInput if a sweep would replace any of its files.
+void require_no_results(const std::filesystem::path& folder);
+
+}  // namespace gfsim::explore

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "explore/io/json_output.hpp"
+#include "explore/point/record.hpp"
+
+namespace gfsim::explore {
+
+class JsonNode;
+
+/// Both ends are allowed.
+struct Constraint {
+    std::string field;
+    std::optional<double> min;
+    std::optional<double> max;
+};
+
+/// What decides the fronts. Each name is a result field or a parameter.
+struct Goals {
+    std::vector<std::string> objectives{"area_ge", "time_ns"};
+    std::vector<Constraint> constraints;
+    std::vector<std::string> group_by{"op", "m", "curve", "technology"};
+
+    /// Whether the record is ok and meets every constraint. A field that it lacks meets none.
+    bool admit(const Record& record) const;
+    /// The objectives, negated where more is better. Empty if the record lacks one.
+    std::vector<double> costs(const Record& record) const;
+    /// "op=mul m=163 technology=sky130"
+    std::string group_of(const Record& record) const;
+
+    /// The three keys, as a config has them.
+    Json to_json() const;
+};
+
+/// The result fields, and the parameters of every architecture, that goals may name.
+std::vector<std::string> goal_names(bool numbers_only);
+
+/// From the keys objectives, constraints and group_by of an object, where it has them.
+Goals read_goals(const JsonNode& object);
+
+}  // namespace gfsim::explore

@@ -1,0 +1,83 @@
+#include "explore/sweep/manifest.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "explore/installation.hpp"
+#include "explore/sweep/config.hpp"
+#include "explore/sweep/store.hpp"
+
+namespace gfsim::explore {
+namespace {
+
+Json manifest_json(const Manifest& manifest) {
+    Json json = manifest.goals.to_json();
+    json["name"] = manifest.name;
+    json["vectors"] = manifest.vectors;
+    json["seed"] = manifest.seed;
+    json["technologies"] = manifest.technologies;
+    json["version"] = manifest.version;
+    json["identity"] = manifest.identity;
+    json["shard"] = fmt::format("{}/{}", manifest.shard.index, manifest.shard.count);
+    return json;
+}
+
+Json description_json(const Manifest& manifest, const std::vector<Column>& columns) {
+    Goals goals = manifest.goals;
+    std::erase_if(goals.group_by, [&](const std::string& name) {
+        return std::ranges::count(columns, name, &Column::name) == 0;
+    });
+    Json json = goals.to_json();
+    json["name"] = manifest.name;
+    for (const auto& [name, type, unit] : columns) {
+        const Field* field = find_field(name);
+        json["columns"].push_back({{"name", name},
+                                   {"type", name_of(type)},
+                                   {"unit", unit},
+                                   {"maximised", field != nullptr && field->maximised}});
+    }
+    return json;
+}
+
+}  // namespace
+
+Manifest make_manifest(const Config& config, const Plan& plan, Shard shard) {
+    Manifest manifest{
+        .name = config.name,
+        .goals = config.goals,
+        .vectors = config.simulation.vectors.value_or(default_sweep_vectors),
+        .seed = config.simulation.seed,
+        .version = program_version(),
+        .identity = Digest::of(plan.identity.to_hex() + json_line(config.goals.to_json())).to_hex(),
+        .shard = shard};
+    for (const TechnologyPtr& technology : config.technologies) {
+        manifest.technologies[technology->figures.name] = technology->argument;
+    }
+    return manifest;
+}
+
+Manifest read_manifest(Store& store) {
+    store.require_finished();
+    const JsonNode json = parse_json(store.meta("manifest"), store.folder() / "results.db");
+    Manifest manifest{.name = json.at("name").text(),
+                      .goals = read_goals(json),
+                      .vectors = static_cast<int>(json.at("vectors").integer(1, max_vectors)),
+                      .seed = static_cast<std::uint64_t>(json.at("seed").integer(0, max_seed)),
+                      .version = json.at("version").text(),
+                      .identity = json.at("identity").text(),
+                      .shard = parse_shard(json.at("shard").text())};
+    for (const JsonNode& technology : json.at("technologies").members()) {
+        manifest.technologies[technology.key()] = technology.text();
+    }
+    return manifest;
+}
+
+std::map<std::string, std::string> meta_rows(const Manifest& manifest,
+                                             const std::vector<Column>& columns) {
+    return {{"manifest", json_line(manifest_json(manifest))},
+            {"sweep", json_line(description_json(manifest, columns))}};
+}
+
+}  // namespace gfsim::explore

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "explore/point/fields.hpp"
+#include "explore/sweep/goals.hpp"
+#include "explore/sweep/plan.hpp"
+
+namespace gfsim::explore {
+
+class Store;
+
+/// All that is needed of a config to turn stored records into a sweep's files and summary.
+struct Manifest {
+    std::string name;
+    Goals goals;
+    int vectors = 0;
+    std::uint64_t seed = 0;
+    /// What `--tech` takes, by the technology's name.
+    std::map<std::string, std::string> technologies;
+    std::string version;
+    /// The same for the shards of one config, and different for any other.
+    std::string identity;
+    Shard shard;
+};
+
+Manifest make_manifest(const Config& config, const Plan& plan, Shard shard);
+
+/// Of the store's last finished sweep. Throws BadInput if none has finished.
+Manifest read_manifest(Store& store);
+
+struct Column {
+    std::string name;
+    FieldType type;
+    std::string unit;
+};
+
+/// The rows of the store's table `meta`: the manifest, and the description that Python reads.
+std::map<std::string, std::string> meta_rows(const Manifest& manifest,
+                                             const std::vector<Column>& columns);
+
+}  // namespace gfsim::explore

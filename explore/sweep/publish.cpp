@@ -1,0 +1,88 @@
+#include "explore/sweep/publish.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "explore/io/files.hpp"
+#include "explore/process/python.hpp"
+#include "explore/sweep/store.hpp"
+#include "explore/sweep/summary.hpp"
+
+namespace gfsim::explore {
+namespace {
+
+namespace fs = std::filesystem;
+
+void write_tables(Store& store, std::span<const Digest> rows, const Manifest& manifest,
+                  const Survey& survey) {
+    AtomicFile results(store.folder() / "results.csv");
+    AtomicFile pareto(store.folder() / "pareto.csv");
+    std::vector<Cell> cells;
+    cells.reserve(survey.columns.size());
+    for (const Column& column : survey.columns) cells.emplace_back(column.name);
+    results.write(csv_line(cells));
+    pareto.write(csv_line(cells));
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        const Record record = store.at(rows[row]);
+        for (std::size_t i = 0; i + 1 < cells.size(); ++i)
+            cells[i] = record.cell(survey.columns[i].name);
+        cells.back() = survey.on_front[row] ? "true" : "false";
+        const std::string line = csv_line(cells);
+        results.write(line);
+        if (survey.on_front[row]) pareto.write(line);
+    }
+    // Everything that needs room on the disk comes before the files are replaced.
+    results.flush();
+    pareto.flush();
+    store.set_rows(rows, survey.on_front, meta_rows(manifest, survey.columns));
+    results.commit();
+    pareto.commit();
+}
+
+int write_report(const fs::path& folder, bool wanted) {
+    const fs::path report = folder / "report.html";
+    if (wanted && has_python()) {
+        const int status = render_report(folder, false);
+        if (status == exit_success) fmt::print("{}\n", report.string());
+        return status == exit_success ? exit_success : exit_failure;
+    }
+    std::fflush(stdout);
+    if (wanted) fmt::print(stderr, "gfsim: no report was written: {}\n", why_no_python());
+    if (fs::exists(report)) {
+        fmt::print(stderr, "gfsim: {} is from an earlier run; 'gfsim report' renews it\n",
+                   report.string());
+    }
+    return exit_success;
+}
+
+}  // namespace
+
+int publish(Store& store, std::span<const Digest> rows, const Manifest& manifest,
+            bool with_report) {
+    const Survey survey = survey_rows(store, rows, manifest.goals);
+    write_tables(store, rows, manifest, survey);
+    fmt::print("{}{}\n{}\n", summary_text(store, rows, manifest, survey),
+               (store.folder() / "results.csv").string(), (store.folder() / "pareto.csv").string());
+    const int report_status = write_report(store.folder(), with_report);
+    const bool all_sound = survey.count(Status::failed) + survey.count(Status::mismatch) == 0;
+    return all_sound ? report_status : exit_failure;
+}
+
+Option no_report_option() {
+    return {"no-report", "", "write the data, but not report.html"};
+}
+
+int render_report(const fs::path& folder, bool figures) {
+    // Python would take a folder whose name begins with a dash for an option.
+    const fs::path argument = folder.string().starts_with('-') ? "." / folder : folder;
+    std::vector<std::string> arguments{"render", argument};
+    if (figures) arguments.emplace_back("--figures");
+    const Ending ending = start_program(python_launch(arguments)).wait();
+    if (ending.succeeded() || ending.exit_status == exit_bad_input) return ending.exit_status;
+    fmt::print(stderr, "gfsim: the report was not written, since Python {}; the results are safe\n",
+               ending.to_string());
+    return exit_failure;
+}
+
+}  // namespace gfsim::explore

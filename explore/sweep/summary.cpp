@@ -1,0 +1,133 @@
+#include "explore/sweep/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "explore/cli/record_text.hpp"
+#include "explore/cli/table.hpp"
+#include "explore/point/design_text.hpp"
+#include "explore/point/job.hpp"
+#include "explore/sweep/store.hpp"
+#include "models/operation.hpp"
+
+namespace gfsim::explore {
+namespace {
+
+constexpr std::size_t max_listed_front_points = 10;
+
+arch::Design design_of(const Record& record) {
+    return {&arch::find_architecture(record.text("arch")), record.params};
+}
+
+class Summary {
+public:
+    Summary(Store& store, std::span<const Digest> rows, const Manifest& manifest)
+        : store_(store), rows_(rows), manifest_(manifest) {}
+
+    std::string group_text(const Group& group) {
+        std::string text =
+            fmt::format("\n{}: {} of {} on the front",
+                        group.label.empty() ? "all designs" : printable(group.label),
+                        readable(group.front.size()), counted(group.points, "point"));
+        if (group.admitted == 0) return text + "; none meets the constraints\n";
+        if (group.front.empty()) {
+            text += "; none has all of " + join(manifest_.goals.objectives) + "\n";
+        } else {
+            text += "\n" + front_table(group.front).to_string(2);
+        }
+        Table picks("lrr");
+        add_pick(picks, "smallest", group.smallest);
+        add_pick(picks, "fastest", group.fastest);
+        add_pick(picks, "best area × time", group.best_product);
+        return text + "\n" + picks.to_string(2);
+    }
+
+    std::string trouble_text(Status status, const Tally& tally) {
+        std::string text =
+            fmt::format("\n{}: {}\n", name_of(status), counted(tally.count, "point"));
+        for (const std::size_t row : tally.first_rows) {
+            const Record record = store_.at(rows_[row]);
+            text += fmt::format("  {}\n{}", short_text(design_of(record)),
+                                wrapped(printable(record.text("reason")), 4));
+        }
+        const std::int64_t unlisted = tally.count - std::ssize(tally.first_rows);
+        if (unlisted > 0)
+            text += fmt::format("  and {} more, in results.csv\n", readable(unlisted));
+        return text;
+    }
+
+private:
+    /// A long front is shown by its ends and evenly spaced points between them.
+    Table front_table(const std::vector<std::size_t>& front) {
+        const std::vector<std::string>& objectives = manifest_.goals.objectives;
+        Table table(std::string(objectives.size(), 'r'));
+        table.add(objectives);
+        const std::size_t listed = std::min(front.size(), max_listed_front_points);
+        for (std::size_t i = 0; i < listed; ++i) {
+            const std::size_t place = i == 0 ? 0 : i * (front.size() - 1) / (listed - 1);
+            const Record record = store_.at(rows_[front[place]]);
+            std::vector<std::string> cells;
+            cells.reserve(objectives.size() + 1);
+            for (const std::string& objective : objectives) {
+                cells.push_back(readable(record.number(objective).value_or(0)));
+            }
+            cells.push_back(short_text(design_of(record)));
+            table.add(std::move(cells));
+        }
+        if (listed < front.size()) {
+            std::vector<std::string> cells(objectives.size());
+            cells.push_back(fmt::format("and {} between these, in pareto.csv",
+                                        readable(front.size() - listed)));
+            table.add(std::move(cells));
+        }
+        return table;
+    }
+
+    void add_pick(Table& picks, const std::string& title, const Champion& champion) {
+        if (!champion.row) return;
+        const Record record = store_.at(rows_[*champion.row]);
+        picks.add({title, quantity(record, size_field(record)),
+                   quantity(record, time_field(record)), run_command(record)});
+    }
+
+    /// The command that gives this record again.
+    std::string run_command(const Record& record) const {
+        const arch::Design design = design_of(record);
+        std::string command = "gfsim run " + short_text(design);
+        const std::string& technology = manifest_.technologies.at(record.text("technology"));
+        if (technology != default_technology) command += " --tech " + shell_word(technology);
+        if (manifest_.vectors != models::default_vectors(design)) {
+            command += fmt::format(" --vectors {}", manifest_.vectors);
+        }
+        if (manifest_.seed != default_seed) command += fmt::format(" --seed {}", manifest_.seed);
+        return command;
+    }
+
+    Store& store_;
+    std::span<const Digest> rows_;
+    const Manifest& manifest_;
+};
+
+}  // namespace
+
+std::string summary_text(Store& store, std::span<const Digest> rows, const Manifest& manifest,
+                         const Survey& survey) {
+    Summary summary(store, rows, manifest);
+    std::string text = printable(manifest.name);
+    if (manifest.shard.count > 1) {
+        text += fmt::format(" (shard {} of {})", manifest.shard.index, manifest.shard.count);
+    }
+    text += "\n";
+    for (const Group& group : survey.groups) text += summary.group_text(group);
+    std::vector<std::string> counts;
+    for (const auto& [status, tally] : survey.tallies) {
+        if (status != Status::ok) text += summary.trouble_text(status, tally);
+        counts.push_back(fmt::format("{} {}", readable(tally.count), name_of(status)));
+    }
+    return text + fmt::format("\n{}{}{}\n", counted(std::ssize(rows), "point"),
+                              counts.empty() ? "" : ": ", join(counts));
+}
+
+}  // namespace gfsim::explore

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "explore/sweep/manifest.hpp"
+
+namespace gfsim::explore {
+
+/// The row with the least score so far; the first of equals.
+struct Champion {
+    std::optional<std::size_t> row;
+    /// What counts, and what breaks a tie.
+    std::pair<double, double> score;
+};
+
+/// The ok rows that agree in every field of group_by.
+struct Group {
+    std::string label;
+    std::int64_t points = 0;
+    /// Those that meet the constraints.
+    std::int64_t admitted = 0;
+    Champion smallest;
+    Champion fastest;
+    Champion best_product;
+    /// Rows, in the order of the first objective.
+    std::vector<std::size_t> front;
+};
+
+/// The rows of one status.
+struct Tally {
+    std::int64_t count = 0;
+    std::vector<std::size_t> first_rows;
+};
+
+/// What one pass over a sweep's records finds. It keeps a few numbers of each, never the record.
+struct Survey {
+    /// Of the CSV files.
+    std::vector<Column> columns;
+    /// In the order of their first rows.
+    std::vector<Group> groups;
+    std::vector<bool> on_front;
+    std::map<Status, Tally> tallies;
+
+    std::int64_t count(Status status) const {
+        return tallies.contains(status) ? tallies.at(status).count : 0;
+    }
+};
+
+Survey survey_rows(Store& store, std::span<const Digest> rows, const Goals& goals);
+
+/// A record's size and speed: area_ge and time_ns, or for an FPGA luts and time_levels.
+std::string_view size_field(const Record& record);
+std::string_view time_field(const Record& record);
+
+}  // namespace gfsim::explore

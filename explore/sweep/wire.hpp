@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "explore/point/record.hpp"
+
+// The lines of JSON that carry a sweep's points to `gfsim evaluate`, and their records back.
+
+namespace gfsim::explore {
+
+struct Config;
+
+/// Needs no file at the other end. `id` comes back with the record.
+std::string job_line(const Config& config, std::int64_t index, std::int64_t id);
+
+/// Evaluates a job line in a worker, and gives the result line. Throws BadInput if the line is
+/// malformed, or is from another version of gfsim.
+std::string answer_job_line(std::string_view line);
+
+struct Answer {
+    std::int64_t id;
+    Record record;
+};
+
+/// Throws std::runtime_error if it is not a result line.
+Answer read_result_line(std::string_view line);
+
+}  // namespace gfsim::explore
