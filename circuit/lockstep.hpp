@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "circuit/gate_engine.hpp"
+#include "circuit/word_engine.hpp"
+
+namespace gfsim::circuit {
+
+/// Runs both engines on one stream, and holds them equal on every register and output.
+class Lockstep {
+public:
+    /// The circuit must outlive this. `flat` is normally that circuit's own.
+    Lockstep(const Circuit& circuit, FlatNetlist flat, Isa isa);
+
+    void set_reset(bool high);
+    void set_input(int port, const Bits& value);
+    /// One rising clock edge. Throws CircuitError, naming the signal, if the engines then differ.
+    void step();
+    Bits output(int port) { return words_.output(port); }
+
+private:
+    void require_equal(const std::string& signal, const Bits& in_words, const Bits& in_gates) const;
+
+    const Circuit& circuit_;
+    FlatNetlist flat_;
+    WordEngine words_;
+    GateEngine gates_;
+    /// By register, the flip-flops that lowering has not dropped.
+    std::vector<Bits> kept_;
+    std::int64_t edges_ = 0;
+};
+
+}  // namespace gfsim::circuit

@@ -1,0 +1,327 @@
+#include <catch2/catch.hpp>
+#include <random>
+
+#include "base/errors.hpp"
+#include "circuit/cost.hpp"
+#include "circuit/lockstep.hpp"
+#include "circuit/operations.hpp"
+#include "circuit/verilog.hpp"
+
+using namespace gfsim;
+using namespace gfsim::circuit;
+
+namespace {
+
+Technology unit_technology() {
+    Technology technology;
+    technology.area_um2 = {1, 2, 1, 1, 3};
+    technology.flip_flop_area_um2 = 5;
+    technology.delay_ns = {1, 1, 1, 1, 1};
+    return technology;
+}
+
+Cost cost_of(Builder& c, const Technology& technology = unit_technology()) {
+    return measure_cost(Circuit(share(c.finish())), technology);
+}
+
+/// Wires random operations to each other, at widths on both sides of every kernel's limits.
+class RandomLogic {
+public:
+    explicit RandomLogic(std::uint64_t seed) : generator_(seed) {}
+
+    Block build() {
+        const int w = std::array{1, 2, 7, 63, 64, 65, 128, 200, 640, 700}[below(10)];
+        words_ = {c_.input("a", w), c_.input("b", w), c_.constant(Bits::random(w, generator_))};
+        std::vector<Register> registers;
+        for (int i = 0; i < 4; ++i)
+            words_.push_back(registers.emplace_back(c_.reg("r" + std::to_string(i), w)));
+        for (int i = 0; i < 24; ++i) words_.push_back(operation(w));
+        for (const Register& reg : registers) {
+            if (below(2) == 0) reg.reset_to(1);
+            reg.when(bit(), word()).when(bit(), word());
+            if (below(2) == 0) reg.next(words_[words_.size() - 1 - below(4)]);
+        }
+        c_.output("state", concat({registers.begin(), registers.end()}));
+        c_.output("last", words_.back());
+        return c_.finish();
+    }
+
+private:
+    int below(int limit) { return static_cast<int>(generator_() % limit); }
+    Word word() { return words_[below(static_cast<int>(words_.size()))]; }
+
+    Word part(int most) {
+        const Word x = word();
+        const int width = 1 + below(std::min(most, x.width()));
+        return x.slice(below(x.width() - width + 1), width);
+    }
+
+    Word bit() {
+        switch (below(6)) {
+        case 0:
+            return equals(part(2), 1);
+        case 1:
+            return less_than(word(), word());
+        case 2:
+            return is_zero(part(3));
+        case 3:
+            return equals(word(), Bits(1));
+        default:
+            return part(1);
+        }
+    }
+
+    Divisor divisor(int degree) {
+        std::set<int, std::greater<>> exponents{degree, 0, below(degree), below(degree)};
+        return {exponents.begin(), exponents.end()};
+    }
+
+    std::vector<std::vector<int>> taps(int rows, int width, int most) {
+        std::vector<std::vector<int>> all(rows);
+        for (std::vector<int>& row : all) {
+            for (int count = below(most + 1); count > 0; --count) row.push_back(below(width));
+        }
+        return all;
+    }
+
+    Word sliding(int w) {
+        const Word a = part(w);
+        const Word b = part(w);
+        SlidingForm form{taps(1 + below(9), b.width(), 5)};
+        for (int count = 1 + below(70); count > 0; --count) {
+            form.products.push_back({below(a.width()), below(static_cast<int>(form.trees.size()))});
+        }
+        form.output =
+            below(2) == 0 ? SlidingForm::Output::diagonal : SlidingForm::Output::per_slice;
+        form.a_slides = below(3) > 0;
+        form.share_pairs = below(2) == 0;
+        return sliding_products(form, a, b, part(130));
+    }
+
+    Word ring_product(int w) {
+        const Divisor f = divisor(w);
+        const Word digit = part(w > 200 ? 20 : 140);
+        const Word addend = below(2) == 0 ? word() : remainder(word(), f, digit.width());
+        return dot(digit, shifted_rows(word(), f, digit.width()), addend);
+    }
+
+    Word operation(int w) {
+        switch (below(16)) {
+        case 0:
+            return sum({word(), rotate(word(), below(w)), shift_up(word(), below(w))});
+        case 1:
+            return word() & ~word();
+        case 2:
+            return either({word(), times(bit(), word()), word() & word()});
+        case 3:
+            return select(bit(), word(), word() ^ word());
+        case 4:
+            return increment(word());
+        case 5:
+            return linear({taps(w, w, 3)}, word());
+        case 6:
+            return resize(concat({part(w), part(w), part(w)}), w);
+        case 7:
+            return ring_product(w);
+        case 8:
+            return remainder(concat({part(w), part(w)}), divisor(w), below(150));
+        case 9:
+            return carryless_product(part(w), part(70), word());
+        case 10:
+            return resize(toeplitz_product(word(), part(70)), w);
+        case 11:
+            return pick(resize(word(), 2), {word(), word(), word()});
+        case 12:
+            return rom(resize(word(), 3),
+                       {Bits::random(w, generator_), Bits::random(w, generator_), Bits::ones(w)});
+        case 13:
+            return dot(resize(word(), 3), {word(), word(), word()});
+        case 14:
+            return remainder(word(), divisor(w), below(150));
+        default:
+            return resize(sliding(w), w) ^ word();
+        }
+    }
+
+    std::mt19937_64 generator_;
+    Builder c_{"random"};
+    std::vector<Word> words_;
+};
+
+Bits evaluate(Builder& c, Word result, const std::vector<Bits>& inputs) {
+    c.output("y", result);
+    const Circuit circuit(share(c.finish()));
+    WordEngine engine(circuit);
+    for (int i = 0; i < inputs.size(); ++i) engine.set_input(i, inputs[i]);
+    return engine.output(0);
+}
+
+}  // namespace
+
+TEST_CASE("kernels and gates agree on random logic, at every instruction-set level") {
+    std::mt19937_64 generator(1);
+    for (int seed = 0; seed < 300; ++seed) {
+        const Circuit circuit(share(RandomLogic(seed).build()));
+        for (const Isa isa : supported_isas()) {
+            CAPTURE(seed, name_of(isa));
+            Lockstep engines(circuit, FlatNetlist(LoweredCircuit(circuit)), isa);
+            const int width = circuit.registers().front().width;
+            for (int edge = 0; edge < 8; ++edge) {
+                engines.set_reset(edge == 4);
+                engines.set_input(0, Bits::random(width, generator));
+                engines.set_input(1, Bits::random(width, generator));
+                REQUIRE_NOTHROW(engines.step());
+            }
+        }
+    }
+}
+
+TEST_CASE("the engines are found to differ when one gate is changed") {
+    Builder c("adder");
+    c.output("y", c.reg("r", 4).next(c.input("a", 4) ^ c.input("b", 4)));
+    const Circuit circuit(share(c.finish()));
+    FlatNetlist flat((LoweredCircuit(circuit)));
+    flat.gates[2].kind = GateKind::or2;
+    Lockstep engines(circuit, flat, active_isa());
+    engines.set_input(0, Bits(4, 0xf));
+    engines.set_input(1, Bits(4, 0xf));
+    CHECK_THROWS_WITH(engines.step(),
+                      Catch::Contains("'r' is 0x0 in the word-level engine but 0x4"));
+}
+
+TEST_CASE("operations mean what they say") {
+    Builder c("example");
+    const Word x = c.input("x", 8);
+    const auto on = [&](Word result, unsigned value) {
+        return evaluate(c, result, {Bits(8, value)}).to_hex();
+    };
+    SECTION("rotate") {
+        CHECK(on(rotate(x, 3), 0xa1) == "0xd");
+    }
+    SECTION("concat") {
+        CHECK(on(concat({x.slice(4, 4), c.zeros(4), x[0]}), 0xa1) == "0x10a");
+    }
+    SECTION("gather") {
+        CHECK(on(gather(x, {7, -1, 0, 1}), 0x81) == "0x5");
+    }
+    SECTION("increment") {
+        CHECK(on(increment(x), 0xff) == "0x0");
+    }
+    SECTION("less") {
+        CHECK(on(less_than(x, c.constant(8, 0x80)), 0x7f) == "0x1");
+    }
+    SECTION("remainder") {
+        CHECK(on(remainder(x, {8, 4, 3, 1, 0}, 1), 0x80) == "0x1b");
+    }
+    SECTION("carry-less") {
+        CHECK(on(carryless_product(x, c.constant(8, 0x83)), 0x57) == "0x2b79");
+    }
+    SECTION("Toeplitz") {
+        CHECK(on(toeplitz_product(x, c.constant(3, 1)), 0xb4) == "0x2d");
+    }
+    SECTION("pick") {
+        CHECK(on(pick(x.slice(0, 2), {c.zeros(8), c.ones(8), x}), 0x42) == "0x42");
+    }
+}
+
+TEST_CASE("constants fold, and unused gates and flip-flops are dropped") {
+    Builder c("example");
+    const Word a = c.input("a", 4);
+    const Word masked = a & c.constant(4, 0b0011);
+    c.output("y", c.reg("r", 4).next(masked ^ c.input("b", 4)).slice(1, 3));
+    const Cost cost = cost_of(c);
+    CHECK(cost.gates.and_gates == 0);
+    CHECK(cost.gates.xor_gates == 1);
+    CHECK(cost.gates.flip_flops == 3);
+}
+
+TEST_CASE("identical gates are counted twice, but take area once") {
+    Builder c("example");
+    const Word a = c.input("a", 3);
+    const Word b = c.input("b", 3);
+    c.output("y", concat({a ^ b, b ^ a}));
+    const Cost cost = cost_of(c);
+    CHECK(cost.gates.xor_gates == 6);
+    CHECK(cost.area_um2 == 3 * 2);
+}
+
+TEST_CASE("support gates add to the critical path but not to the core's") {
+    Builder c("example");
+    const Register r = c.reg("r", 1).on_start(c.input("a", 1));
+    const Word late = (r & c.input("b", 1)) ^ c.input("c", 1);
+    r.next(sum({late, c.input("d", 1), c.input("e", 1)}).named("total"));
+    c.output("y", r);
+    const Cost cost = cost_of(c);
+    CHECK(cost.core_gates.mux_gates == 0);
+    CHECK(cost.gates.mux_gates == 1);
+    CHECK(cost.core_and_levels == 1);
+    CHECK(cost.core_xor_levels == 2);
+    CHECK(cost.cpd_ns == 4);
+    REQUIRE(cost.critical_path.size() == 5);
+    CHECK(cost.critical_path[3].signal == "total");
+    CHECK(cost.critical_path[4].signal == "r_next");
+}
+
+TEST_CASE("a path is timed across blocks, with the fan-out of all instances") {
+    Builder inner("stage");
+    inner.output("y", inner.input("a", 1) ^ inner.input("b", 1));
+    const BlockPtr stage = share(inner.finish());
+
+    Builder c("chain");
+    const Word b = c.input("b", 1);
+    Word value = c.input("a", 1);
+    for (int i = 0; i < 4; ++i) {
+        value =
+            c.instantiate("s" + std::to_string(i), stage).connect("a", value).connect("b", b)["y"];
+    }
+    c.output("y", c.instantiate("tied", stage).connect("a", value).connect("b", c.zeros(1))["y"]);
+    const Circuit circuit(share(c.finish()));
+    const LoweredCircuit lowered(circuit);
+    CHECK(lowered.variants().size() == 3);
+
+    Technology technology = unit_technology();
+    technology.fan_out_delay_ns = 0.25;
+    technology.register_overhead_ns = 10;
+    const Cost cost = measure_cost(lowered, technology);
+    CHECK(cost.gates.xor_gates == 4);
+    CHECK(cost.critical_path.front().signal == "b");
+    CHECK(cost.critical_path.front().fan_out == 4);
+    CHECK(cost.critical_path.back().signal == "s3.y");
+    CHECK(cost.cpd_ns == 10 + 2 * 0.25 + 4);
+}
+
+TEST_CASE("a held input gets a support register when its block stands alone") {
+    Builder c("example");
+    c.output("y", ~c.held(c.input("a", 4)));
+    const Circuit circuit(share(standalone(c.finish())));
+    const Cost cost = measure_cost(circuit, unit_technology());
+    CHECK(cost.gates.flip_flops == 4);
+    CHECK(cost.core_gates.flip_flops == 0);
+
+    WordEngine engine(circuit);
+    for (const int start : {1, 0}) {
+        engine.set_input(circuit.top().input_index("a"), Bits(4, start == 1 ? 0x3 : 0xe));
+        engine.set_input(circuit.top().input_index("start"), Bits(1, start));
+        engine.step();
+    }
+    CHECK(engine.output(0) == Bits(4, 0xc));
+}
+
+TEST_CASE("a repeated block is printed once, under the design's own prefix") {
+    Builder inner("stage");
+    inner.output("reg", ~inner.input("wire", 2));
+    const BlockPtr stage = share(inner.finish());
+    Builder c("pair");
+    const Word middle = c.instantiate("first", stage).connect("wire", c.input("a", 2))["reg"];
+    c.output("y", c.instantiate("second", stage).connect("wire", middle)["reg"]);
+    const Block top = c.finish();
+
+    const std::string text = print_verilog(top, "mine");
+    CHECK(text.find("module mine__stage ") == text.rfind("module mine__stage"));
+    CHECK_THAT(text,
+               Catch::Contains("module mine__stage (") && Catch::Contains("mine__stage u_second"));
+    CHECK_THAT(text, Catch::Contains("assign \\reg  = "));
+    for (const char* name : {"", "1st", "module", "a;b", "a\nb"}) {
+        CHECK_THROWS_AS(print_verilog(top, name), BadInput);
+    }
+}
