@@ -44,6 +44,8 @@ target_link_options(gfsim_explore INTERFACE LINKER:--build-id)
 add_executable(gfsim explore/main.cpp)
 target_link_libraries(gfsim PRIVATE gfsim::explore)
 
+include(cmake/install.cmake)
+
 if(GFSIM_TESTS)
   enable_testing()
   add_subdirectory(tests)

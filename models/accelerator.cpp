@@ -210,13 +210,12 @@ void Accelerator::run_at_once(const sc_time& delay) {
         std::ranges::copy(engine.output_words(core_->outputs()[i].index),
                           results_[i].mutable_words().begin());
     }
-    finish(latency, sc_core::sc_time_stamp() + delay);
+    finish(latency, delay + clocks(latency.value_or(max_latency_cycles_) + 1, clock_period_));
 }
 
 // The core's clock is gated off between operations, so it sees the same edges in every style.
 void Accelerator::drive_pins() {
     for (;; wait()) {
-        const sc_time start_time = sc_core::sc_time_stamp();
         for (int i = 0; i < operands_.size(); ++i) signals_->write_input(i, operands_[i]);
         signals_->start = true;
         pulse_clock();
@@ -224,7 +223,7 @@ void Accelerator::drive_pins() {
         std::int64_t edges = 0;
         for (; !signals_->done && edges < max_latency_cycles_; ++edges) pulse_clock();
         for (int i = 0; i < results_.size(); ++i) results_[i] = signals_->read_output(i);
-        finish(signals_->done ? std::optional(edges) : std::nullopt, start_time);
+        finish(signals_->done ? std::optional(edges) : std::nullopt, sc_core::SC_ZERO_TIME);
     }
 }
 
@@ -236,11 +235,10 @@ void Accelerator::pulse_clock() {
     signals_->clk = false;
 }
 
-void Accelerator::finish(std::optional<std::int64_t> latency, const sc_time& start_time) {
-    const std::int64_t edges = latency.value_or(max_latency_cycles_);
-    latency_cycles_ = edges;
+void Accelerator::finish(std::optional<std::int64_t> latency, const sc_time& delay) {
+    latency_cycles_ = latency.value_or(max_latency_cycles_);
     ending_bit_ = latency ? registers::done_bit : registers::timed_out_bit;
-    busy_until_ = start_time + clocks(edges + 1, clock_period_);
+    busy_until_ = sc_core::sc_time_stamp() + delay;
     request_interrupt(true);
 }
 

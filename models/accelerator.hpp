@@ -72,7 +72,8 @@ private:
     void run_at_once(const sc_core::sc_time& delay);
     void drive_pins();
     void pulse_clock();
-    void finish(std::optional<std::int64_t> latency, const sc_core::sc_time& start_time);
+    /// Ends the operation `delay` from now.
+    void finish(std::optional<std::int64_t> latency, const sc_core::sc_time& delay);
     void request_interrupt(bool wanted);
     void drive_interrupt();
 

@@ -28,3 +28,8 @@ foreach(folder base arith circuit arch models explore)
   catch_discover_tests(test_${folder} TEST_SPEC ${GFSIM_TEST_SPEC} TEST_PREFIX "${folder}: "
                        PROPERTIES TIMEOUT 900)
 endforeach()
+
+add_test(NAME "examples: built against the installed package"
+         COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DBUILD=${PROJECT_BINARY_DIR}"
+                 "-DGENERATOR=${CMAKE_GENERATOR}" "-DCOMPILER=${CMAKE_CXX_COMPILER}"
+                 "-DFLAGS=${CMAKE_CXX_FLAGS}" -P "${CMAKE_CURRENT_SOURCE_DIR}/examples_test.cmake")

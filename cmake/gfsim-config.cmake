@@ -1,0 +1,21 @@
+# find_package(gfsim) gives gfsim::arith, ::circuit, ::arch, ::models, ::explore and ::main.
+if(CMAKE_VERSION VERSION_LESS 3.25)
+  set(gfsim_FOUND FALSE)
+  set(gfsim_NOT_FOUND_MESSAGE "gfsim needs CMake 3.25 or later")
+  return()
+endif()
+
+include(CMakeFindDependencyMacro)
+find_dependency(Boost 1.74 COMPONENTS program_options)
+find_dependency(fmt)
+find_dependency(nlohmann_json 3.11)
+find_dependency(SQLite3)
+find_dependency(PkgConfig)
+pkg_check_modules(SYSTEMC QUIET IMPORTED_TARGET systemc)
+if(NOT SYSTEMC_FOUND)
+  set(gfsim_FOUND FALSE)
+  set(gfsim_NOT_FOUND_MESSAGE "gfsim needs SystemC, and pkg-config does not find it")
+  return()
+endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/gfsim-targets.cmake")
