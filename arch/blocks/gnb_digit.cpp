@@ -101,4 +101,15 @@ Word slice_enables(Word low, Word high, int low_count, int d) {
     return concat({repeat(low, low_count), repeat(high, d - low_count)});
 }
 
+Word serial_product(Builder& builder, const arith::NormalBasis& basis, int d) {
+    const int m = basis.m;
+    const Register ra = builder.reg("ra", m).on_start(builder.input("a", m));
+    const Register rb = builder.reg("rb", m).on_start(builder.input("b", m));
+    ra.next(rotate(ra, -d));
+    rb.next(rotate(rb, -d));
+    SlidingForm form{.trees = basis.rows, .output = SlidingForm::Output::per_slice};
+    for (int i = 0; i < m; ++i) form.products.push_back({i, i});
+    return sliding_products(std::move(form), ra, rb, builder.ones(d)).named("digit");
+}
+
 }  // namespace gfsim::arch

@@ -24,4 +24,8 @@ circuit::SlidingForm with_shared_pairs(circuit::SlidingForm form, int m, int d);
 /// The enables of d slices: `low` for the first `low_count`, and `high` for the others.
 circuit::Word slice_enables(circuit::Word low, circuit::Word high, int low_count, int d);
 
+/// Massey and Omura's output block O, with the inputs a and b and their rotating registers.
+/// In clock t it gives the d bits of A·B from bit (t - 1)·d up.
+circuit::Word serial_product(circuit::Builder& builder, const arith::NormalBasis& basis, int d);
+
 }  // namespace gfsim::arch

@@ -13,6 +13,9 @@ constexpr const char* choi =
 constexpr const char* fan_hasan =
     "Fan and Hasan, \"Alternative to the Karatsuba Algorithm for Software Implementation of "
     "GF(2^n) Multiplication\"";
+constexpr const char* reyhani_hasan =
+    "Reyhani-Masoleh and Hasan, \"Fast Normal Basis Multiplication Using General Purpose "
+    "Processors\"";
 constexpr const char* shu =
     "Shu, Kwon and Gaj, \"FPGA Accelerated Tate Pairing Based Cryptosystems over Binary Fields\"";
 

@@ -1,0 +1,36 @@
+// Mastrovito's bit-parallel multiplier in a polynomial basis, for any modulus f.
+// Bit i is the coefficient of x^i. The latency is 1.
+//
+//     Z ← Σ a_j·(x^j·B mod f)
+
+#include "arch/architecture.hpp"
+#include "arch/blocks/bit_parallel.hpp"
+#include "arch/blocks/sources.hpp"
+
+namespace gfsim::arch {
+namespace {
+
+using namespace circuit;
+
+Block build(const Params& p) {
+    const int m = p.integer("m");
+    Builder c("mastrovito");
+    const Word a = registered_input(c, "a", m);
+    const Word b = registered_input(c, "b", m);
+    registered_result(c, dot(a, shifted_rows(b, p.modulus().exponents, m)).named("product"));
+    return c.finish();
+}
+
+const Registration registration({
+    .name = "pb-mastrovito",
+    .op = "mul",
+    .summary = "Bit-parallel Mastrovito polynomial-basis multiplier",
+    .source = sources::choi,
+    .reconstructed = "The paper uses this multiplier as a baseline and gives only its gate "
+                     "counts. Each row of the matrix is made from the one before.",
+    .parameters = {field_degree(), modulus()},
+    .build = build,
+});
+
+}  // namespace
+}  // namespace gfsim::arch
