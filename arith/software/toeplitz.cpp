@@ -172,20 +172,20 @@ private:
         const Array shared = stack + s;
         const Array rest = shared + half;
         Word::note_split(s);
-        Word::statement("T0+T1");
+        Word::statement("split T0+T1");
         for (int j = 0; j < s; ++j) sum.write(j, t.read(j, half) ^ t.read(j, s));
         add_product(c, sum, v + half, half, rest);
-        Word::statement("T1+T2");
+        Word::statement("split T1+T2");
         for (int j = 0; j < s; ++j) sum.write(j, t.read(j) ^ t.read(j, half));
         add_product(c + half, sum, v, half, rest);
-        Word::statement("V0+V1");
+        Word::statement("split V0+V1");
         for (int j = 0; j < half; ++j) sum.write(j, v.read(j) ^ v.read(j, half));
-        Word::statement("clear");
+        Word::statement("split clear");
         shared.clear(half);
         add_product(shared, t + half, sum, half, rest);
-        Word::statement("add_P2_low");
+        Word::statement("split add_P2_low");
         for (int j = 0; j < half; ++j) c.update(j, shared.read(j));
-        Word::statement("add_P2_high");
+        Word::statement("split add_P2_high");
         for (int j = 0; j < half; ++j) c.update(j, half, shared.read(j));
     }
 

@@ -1,0 +1,57 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "explore/cli/design_arguments.hpp"
+#include "explore/installation.hpp"
+#include "explore/io/files.hpp"
+#include "explore/process/python.hpp"
+#include "explore/published/comparison_output.hpp"
+#include "explore/sweep/publish.hpp"
+
+namespace gfsim::explore {
+namespace {
+
+/// False if the report failed. Without Python there is none, which is no failure.
+bool write_folder(const std::filesystem::path& folder, const std::vector<ComparedCell>& rows) {
+    write_file(folder / "compare.csv", comparison_csv(rows));
+    write_file(folder / "compare.json", json_document(comparison_json(rows)));
+    if (has_python()) return render_report(folder, false) == exit_success;
+    fmt::print(stderr, "gfsim: no report was written: {}\n", why_no_python());
+    return true;
+}
+
+int compare_command(const Arguments& arguments) {
+    const std::vector<std::string>& named = arguments.operands(0, Arguments::any_number);
+    const ComparisonOptions options{.with_large = arguments.has("all"),
+                                    .jobs = jobs_from(arguments)};
+    std::vector<Paper> papers;
+    for (const std::string& name : named.empty() ? shipped_names("published") : named) {
+        papers.push_back(load_paper(name));
+    }
+    const std::vector<ComparedCell> rows = compare(papers, options);
+    if (arguments.has("out")) make_folder(arguments.text("out"));
+    fmt::print(
+        "{}", arguments.has("json") ? json_document(comparison_json(rows)) : comparison_text(rows));
+    const bool written = !arguments.has("out") || write_folder(arguments.text("out"), rows);
+    const bool explained =
+        std::ranges::count(rows, Verdict::unexplained, &ComparedCell::verdict) == 0;
+    return written && explained ? exit_success : exit_failure;
+}
+
+const CommandRegistration registration({
+    .name = "compare",
+    .operands = "[PAPER|FILE]...",
+    .summary = "Measure what papers print, and set the two side by side",
+    .options =
+        {
+            {"all", "", "also measure the cells that are marked as large"},
+            {"out", "DIR", "also write compare.csv, compare.json and report.html"},
+            jobs_option(),
+            json_option(),
+        },
+    .run = compare_command,
+});
+
+}  // namespace
+}  // namespace gfsim::explore

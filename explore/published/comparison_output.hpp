@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "explore/published/comparison.hpp"
+
+namespace gfsim::explore {
+
+/// Table by table, and then the findings and the count of each verdict.
+std::string comparison_text(const std::vector<ComparedCell>& rows);
+
+/// A list with one flat object for each cell.
+Json comparison_json(const std::vector<ComparedCell>& rows);
+
+/// The same objects as rows.
+std::string comparison_csv(const std::vector<ComparedCell>& rows);
+
+}  // namespace gfsim::explore
