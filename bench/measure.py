@@ -1,0 +1,58 @@
+"""Running a program and measuring it, and printing what was measured."""
+
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+PROGRAMS = ROOT / "build" / "bin"
+GFSIM = PROGRAMS / "gfsim"
+
+
+@dataclass(frozen=True)
+class Measured:
+    output: str
+    wall_seconds: float
+    cpu_seconds: float
+    """With those of the processes that it started."""
+    peak_mb: float
+    """Of the largest of those processes."""
+
+
+def measure(*command: str | Path, environment: Mapping[str, str] | None = None) -> Measured:
+    """Raises RuntimeError, with what the program said, if it fails."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        begin = time.monotonic()
+        process = subprocess.Popen(
+            command, stdout=output, stderr=errors, env={**os.environ, **(environment or {})}
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        wall_seconds = time.monotonic() - begin
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode != 0:
+            words = " ".join(map(str, command))
+            raise RuntimeError(f"{words} failed:\n{output.read()[-2000:]}{errors.read()[-2000:]}")
+        cpu_seconds = usage.ru_utime + usage.ru_stime
+        return Measured(output.read(), wall_seconds, cpu_seconds, usage.ru_maxrss / 1024)
+
+
+def figure(value: float) -> str:
+    """Three significant digits, or the whole part if that is longer."""
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
+
+
+def verdict(target: str, met: bool) -> str:
+    return f"{target}: {'met' if met else '**missed**'}"
+
+
+def print_table(title: str, heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """As Markdown, a row as soon as it is known."""
+    print(f"\n### {title}\n\n| {' | '.join(heading)} |\n|{'---|' * len(heading)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)

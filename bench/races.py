@@ -1,0 +1,114 @@
+"""gfsim beside Verilator, Yosys and OpenSTA, and beside OpenSSL and NTL. All times are CPU times."""
+
+import json
+import statistics
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from measure import GFSIM, PROGRAMS, figure, measure, print_table, verdict
+from verilator_peer import build_peer
+
+DESIGNS = [
+    "gnb-dl-pipo m=163 d=8",
+    "gnb-dl-pipo m=409 d=13",
+    "gnb-dl-pipo m=571 d=32",
+    "gnb-systolic-2d m=409 d=16",
+    "pb-digit-serial m=233 d=16",
+    "onb2-hybrid m=233 d=59",
+    "pb-karatsuba m=233",
+    "ecc curve=B-233",
+    "pairing m=239",
+]
+LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
+ROUNDS = 5
+ROUND_SECONDS = 0.15
+
+
+def our_rate(design: str, engine: str, isa: str = "") -> float:
+    command = (PROGRAMS / "bench_simulation", engine, str(ROUND_SECONDS), *design.split())
+    return float(measure(*command, environment={"GFSIM_ISA": isa} if isa else {}).output)
+
+
+def simulation(designs: list[str], work: Path) -> None:
+    """The sides take turns, so that a change of load touches all alike; figures are medians."""
+    ratios: dict[str, list[float]] = {}
+
+    def rows() -> Iterator[list[str]]:
+        for design in designs:
+            peer = build_peer(design, work)
+            rounds = [
+                (
+                    peer.cycles_per_second(ROUND_SECONDS),
+                    our_rate(design, "tlm"),
+                    our_rate(design, "tlm", "portable"),
+                    our_rate(design, "lanes"),
+                )
+                for _ in range(ROUNDS)
+            ]
+            verilator, *ours = map(statistics.median, zip(*rounds, strict=True))
+            ratios[design] = tlm, portable, lanes = [rate / verilator for rate in ours]
+            lane_target = 100 if design.startswith(("gnb", "onb")) else 15
+            yield [
+                f"`{design}`",
+                figure(verilator / 1000),
+                figure(ours[0] / 1000),
+                f"{figure(tlm)}×",
+                f"{figure(portable)}×",
+                f"{figure(lanes)}× ({verdict(f'{lane_target}×', lanes >= lane_target)})",
+            ]
+
+    heading = ["Design", "Verilator, kcycles/s", "TLM model, kcycles/s", "Ratio"]
+    print_table("Simulation", [*heading, "Portable kernels", "Bit-sliced, lane-cycles"], rows())
+    tlm, portable, _ = zip(*ratios.values(), strict=True)
+    mean, portable_mean = statistics.geometric_mean(tlm), statistics.geometric_mean(portable)
+    print(f"\nGeometric mean {figure(mean)}× ({verdict('10×', mean >= 10)});")
+    print(f"least {figure(min(tlm))}× ({verdict('2×', min(tlm) >= 2)});")
+    print(f"portable mean {figure(portable_mean)}× ({verdict('3×', portable_mean >= 3)}).")
+
+
+def point_in_sweep(design: str) -> tuple[float, float]:
+    """Seconds and megabytes. The points differ in the bus alone, so each builds this circuit."""
+    points = 100
+    architecture, *settings = design.split()
+    entry = {
+        "arch": architecture,
+        **dict(setting.split("=") for setting in settings),
+        "bus.latency": {"from": 1, "to": points},
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        config = Path(folder) / "config.json"
+        config.write_text(json.dumps({"designs": [entry]}))
+        sweep = measure(GFSIM, "sweep", config, "--out", Path(folder) / "out", "--no-report")
+    return sweep.cpu_seconds / points, sweep.peak_mb
+
+
+def design_point(designs: list[str], work: Path) -> None:
+    def row(design: str) -> list[str]:
+        build_seconds = build_peer(design, work).build_cpu_seconds
+        synthesis = measure(GFSIM, "synth", *design.split(), "--liberty", LIBERTY)
+        seconds, peak_mb = point_in_sweep(design)
+        ratio = (build_seconds + synthesis.cpu_seconds) / seconds
+        figures = map(figure, (build_seconds, synthesis.cpu_seconds, 1000 * seconds, peak_mb))
+        return [f"`{design}`", *figures, f"{figure(ratio)}× ({verdict('2,000×', ratio >= 2000)})"]
+
+    heading = ["Design", "Verilator build, s", "Yosys and OpenSTA, s", "gfsim, ms", "gfsim, MB"]
+    print_table("One checked design point", [*heading, "Ratio"], map(row, designs))
+
+
+def reference() -> None:
+    result = json.loads(measure(PROGRAMS / "bench_reference").output)
+    rows = []
+    for product, inverse in zip(result["multiply"], result["invert"], strict=True):
+        over_openssl, over_ntl = product["speedup_over_openssl"], inverse["speedup_over_ntl"]
+        rows.append(
+            [
+                str(product["m"]),
+                figure(product["gfsim_ns"]),
+                f"{figure(over_openssl)}× ({verdict('2×', over_openssl >= 2)})",
+                figure(inverse["gfsim_ns"]),
+                f"{figure(over_ntl)}× ({verdict('1.5×', over_ntl >= 1.5)})",
+            ]
+        )
+    heading = ["m", "Product, ns", "Against OpenSSL", "Inverse, ns", "Against NTL"]
+    print_table("Reference arithmetic", heading, rows)

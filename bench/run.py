@@ -1,0 +1,59 @@
+"""Measures gfsim against its peers and its budgets, and prints Markdown tables."""
+
+import argparse
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import budgets
+import races
+from measure import ROOT
+
+PARTS = ["simulation", "point", "reference", "commands", "sweeps", "accuracy"]
+
+
+def processor() -> str:
+    name = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return name[1] if name else platform.machine()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./check bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; or all")
+    parser.add_argument(
+        "--design",
+        action="append",
+        metavar="'ARCH KEY=VALUE...'",
+        help="race this design and not the standard set; may be repeated",
+    )
+    parser.add_argument(
+        "--work", type=Path, metavar="DIR", help="keep Verilator's builds here between runs"
+    )
+    arguments = parser.parse_args()
+    for part in set(arguments.parts) - set(PARTS):
+        parser.error(f"unknown part {part!r}; the parts are {', '.join(PARTS)}")
+
+    designs = arguments.design or races.DESIGNS
+    with tempfile.TemporaryDirectory() as scratch:
+        work = (arguments.work or Path(scratch)).resolve()
+        parts: dict[str, Callable[[], object]] = {
+            "simulation": lambda: races.simulation(designs, work),
+            "point": lambda: races.design_point(designs, work),
+            "reference": races.reference,
+            "commands": budgets.commands,
+            "sweeps": budgets.sweeps,
+            "accuracy": lambda: subprocess.run(
+                [sys.executable, ROOT / "bench" / "accuracy.py"], check=True
+            ),
+        }
+        print(f"Processor: {processor()}")
+        for part in arguments.parts or PARTS:
+            parts[part]()
+
+
+if __name__ == "__main__":
+    main()

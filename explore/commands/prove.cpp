@@ -1,0 +1,77 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "explore/cli/design_arguments.hpp"
+#include "explore/cli/table.hpp"
+#include "explore/io/json_output.hpp"
+#include "explore/point/design_text.hpp"
+#include "models/proof.hpp"
+
+namespace gfsim::explore {
+namespace {
+
+Json to_json(const models::Proof& proof) {
+    Json json{{"proved", proof.proved}, {"basis_pairs", proof.basis_pairs}};
+    if (proof.proved) {
+        json["latency_cycles"] = proof.latency_cycles;
+        return json;
+    }
+    json["reason"] = proof.reason;
+    Json& example = json["counterexample"];
+    if (!proof.counterexample) return json;
+    for (const auto& [port, value] : proof.counterexample->inputs) {
+        example["inputs"][port] = value.to_hex();
+    }
+    example["expected"] = proof.counterexample->expected.to_hex();
+    example["actual"] = proof.counterexample->actual.to_hex();
+    return json;
+}
+
+void print_text(const arch::Design& design, const models::Proof& proof) {
+    if (proof.proved) {
+        const bool is_square = design.operation() == "sqr";
+        fmt::print(
+            "{} is right for all 2^{} inputs:\n"
+            "  done rises after {}, whatever the operands\n"
+            "  every bit of the result is {} in them\n"
+            "  the gates are right on all {} of the basis\n",
+            short_text(design), design.params.integer("m") * (is_square ? 1 : 2),
+            counted(proof.latency_cycles, "clock"), is_square ? "linear" : "bilinear",
+            counted(proof.basis_pairs, is_square ? "element" : "pair"));
+        return;
+    }
+    fmt::print("{} is not proved: {}\n", short_text(design), proof.reason);
+    if (!proof.counterexample) return;
+    Table table;
+    for (const auto& [port, value] : proof.counterexample->inputs)
+        table.add({port, value.to_hex()});
+    table.add({"expected", proof.counterexample->expected.to_hex()});
+    table.add({"actual", proof.counterexample->actual.to_hex()});
+    fmt::print("{}", table.to_string(2));
+}
+
+int prove(const Arguments& arguments) {
+    const arch::Design design = design_from(arguments);
+    models::require_provable(design);
+    const circuit::Circuit circuit(arch::build(design));
+    const circuit::FlatNetlist flat((circuit::LoweredCircuit(circuit)));
+    const models::Proof proof = models::prove(design, circuit.top(), flat);
+    if (arguments.has("json")) {
+        print_json(to_json(proof));
+    } else {
+        print_text(design, proof);
+    }
+    return proof.proved ? exit_success : exit_failure;
+}
+
+const CommandRegistration registration({
+    .name = "prove",
+    .operands = "ARCH KEY=VALUE...",
+    .summary = "Prove a multiplier or a squarer right for all inputs",
+    .options = {json_option()},
+    .run = prove,
+});
+
+}  // namespace
+}  // namespace gfsim::explore
