@@ -1,11 +1,9 @@
 #include "arch/blocks/systolic_grid.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 
+#include "arch/blocks/array_shape.hpp"
 #include "arch/blocks/gnb_digit.hpp"
-#include "base/errors.hpp"
 #include "base/integers.hpp"
 
 namespace gfsim::arch {
@@ -13,34 +11,13 @@ namespace gfsim::arch {
 using namespace circuit;
 
 std::vector<Parameter> systolic_parameters(int dimensions) {
-    const auto digits = [](const Params& p) { return ceil_div(p.integer("m"), p.integer("d")); };
-    const auto least_passes = [=](const Params& p) {
-        return ceil_div(digits(p), p.integer("k") * (dimensions == 2 ? p.integer("k") : 1));
-    };
-    const auto default_side = [=](const Params& p) {
-        return p.has("n") ? ceil_root(ceil_div(digits(p), p.integer("n")), dimensions)
-                          : ceil_root(digits(p), dimensions + 1);
-    };
-    const std::string root = dimensions == 2 ? "ceil(cbrt(m/d))" : "ceil(sqrt(m/d))";
+    const ArrayWork work{"digits", dimensions == 2 ? "ceil(cbrt(m/d))" : "ceil(sqrt(m/d))",
+                         [](const Params& p) { return ceil_div(p.integer("m"), p.integer("d")); },
+                         [dimensions](const Params&) { return dimensions; }};
     return {
-        field_degree(),
-        basis_type(),
-        digit_size(),
-        integer("k", dimensions == 2 ? "rows, and elements in a row" : "processing elements", 1,
-                arith::max_degree)
-            .by_default(root + "; with n alone, the least k", default_side),
-        integer("n", "passes", 1, arith::max_degree)
-            .by_default(root + "; with k alone, the least n",
-                        [=](const Params& p) {
-                            return p.was_given("k") ? least_passes(p) : p.integer("k");
-                        })
-            .checked_by([=](const Params& p) {
-                if (p.integer("n") >= least_passes(p)) return;
-                throw Infeasible(
-                    fmt::format("k={} needs n of at least {} to cover {} digits, not n={}",
-                                p.integer("k"), least_passes(p), digits(p), p.integer("n")));
-            }),
-    };
+        field_degree(), basis_type(), digit_size(),
+        array_side(work, dimensions == 2 ? "rows, and elements in a row" : "processing elements"),
+        array_passes(work)};
 }
 
 SystolicGrid::SystolicGrid(Builder& builder, Timer& timer, const Params& params, int elements)
