@@ -17,4 +17,10 @@ void registered_result(Builder& builder, Word value) {
     builder.output("result", result);
 }
 
+Parameter schoolbook_cutoff() {
+    constexpr int default_cutoff = 8;
+    return integer("cutoff", "largest size that is not split further", 1, arith::max_degree)
+        .by_default(default_cutoff);
+}
+
 }  // namespace gfsim::arch

@@ -2,9 +2,10 @@
 
 #include <string>
 
+#include "arch/parameter.hpp"
 #include "circuit/operations.hpp"
 
-// The registers at both ends of a bit-parallel design. It has latency 1, and can be loaded at every
+// A bit-parallel design has registers at both ends. It has latency 1, and can be loaded at every
 // edge: a load does not cancel the one before it.
 
 namespace gfsim::arch {
@@ -14,5 +15,8 @@ circuit::Word registered_input(circuit::Builder& builder, const std::string& nam
 
 /// Adds the outputs `done` and `result`, which follow a load by one clock.
 void registered_result(circuit::Builder& builder, circuit::Word value);
+
+/// The parameter "cutoff" of the subquadratic multipliers.
+Parameter schoolbook_cutoff();
 
 }  // namespace gfsim::arch
