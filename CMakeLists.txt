@@ -38,8 +38,9 @@ else()
 endif()
 set_property(SOURCE explore/installation.cpp PROPERTY COMPILE_DEFINITIONS
              GFSIM_VERSION="${PROJECT_VERSION}" GFSIM_FALLBACK_CONFIGS="${fallback_configs}")
-# The build id is the program's version in the key of a stored result.
-target_link_options(gfsim_explore INTERFACE LINKER:--build-id)
+# The build id is the program's version in the key of a stored result. Symbols are bound at
+# the start, or each forked worker would look them up again.
+target_link_options(gfsim_explore INTERFACE LINKER:--build-id LINKER:-z,now)
 
 add_executable(gfsim explore/main.cpp)
 target_link_libraries(gfsim PRIVATE gfsim::explore)

@@ -1,8 +1,10 @@
 #include "explore/process/worker_pool.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -10,6 +12,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <new>
 #include <vector>
 
@@ -28,6 +31,18 @@ rlim_t inherited_data_bytes() {
     const std::string status = read_file("/proc/self/status", 1 << 20);
     constexpr std::string_view label = "VmData:";
     return std::stoull(status.substr(status.find(label) + label.size())) << 10;
+}
+
+/// A short-lived worker spends a quarter of its time on page faults. So its heap gets huge pages,
+/// where the system has them, and keeps what is freed.
+void prepare_heap() {
+    constexpr int huge_page_bytes = 2 << 20;
+    constexpr int heap_bytes = 16 * huge_page_bytes;
+    mallopt(M_MMAP_THRESHOLD, heap_bytes);
+    mallopt(M_TRIM_THRESHOLD, 4 * heap_bytes);
+    void* const heap = std::aligned_alloc(huge_page_bytes, heap_bytes - 2 * huge_page_bytes);
+    if (heap != nullptr) madvise(heap, heap_bytes - 2 * huge_page_bytes, MADV_HUGEPAGE);
+    std::free(heap);
 }
 
 void impose(const Limits& limits) {
@@ -51,6 +66,7 @@ int work_in_child(const WorkerPool::Work& work, const Limits& limits, const Desc
     std::set_new_handler([] { _exit(ran_out_of_memory); });
     dup2(STDERR_FILENO, STDOUT_FILENO);  // Standard output is for the parent's results alone.
     try {
+        if (limits.memory_mb == 0) prepare_heap();  // It would count against a limit.
         impose(limits);
         const std::string output = work();
         alarm(0);  // Waiting for the parent to read is not the work's time.

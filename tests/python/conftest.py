@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from sweeps import Sweeps
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = ROOT / "build" / "bin" / "gfsim"
@@ -50,3 +51,8 @@ def gfsim(program):
         )
 
     return run
+
+
+@pytest.fixture
+def sweeps(gfsim, tmp_path):
+    return Sweeps(gfsim, tmp_path)
