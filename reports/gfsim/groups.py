@@ -1,6 +1,7 @@
 """Splits a sweep into its groups, and marks in each what a reader should see first."""
 
 import shlex
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -128,8 +129,12 @@ def _thinned(rows: pd.DataFrame, axes: list[str], limit: int) -> pd.DataFrame:
         side = side * 3 // 4
 
 
-def name_designs(rows: pd.DataFrame, parameters: list[str]) -> tuple[list[str], list[str]]:
+def name_designs(rows: pd.DataFrame, sweep: pd.DataFrame) -> tuple[list[str], list[str]]:
     """Short names, with just the parameters that tell designs apart, and full argument lists."""
+    # `multipliers` is a parameter of a curve processor, and a result of other designs.
+    if "multipliers" in rows and "op" in rows:
+        rows = rows.assign(multipliers=rows["multipliers"].where(rows["op"].isin(["scalar_mul"])))
+    parameters = fields.with_values(rows, fields.parameters(sweep))
     records = [
         {name: value for name, value in record.items() if pd.notna(value)}
         for record in rows[["arch", *parameters]].to_dict("records")
@@ -152,15 +157,20 @@ def name_designs(rows: pd.DataFrame, parameters: list[str]) -> tuple[list[str], 
     return names, arguments
 
 
-def _commands(points: pd.DataFrame, technologies: dict[str, str]) -> list[str]:
-    """`technologies` has the `--tech` argument of each technology that came from a file."""
-    names = points["technology"] if "technology" in points else [_DEFAULT_TECHNOLOGY] * len(points)
-    commands = []
-    for arguments, name in zip(points["arguments"], names, strict=True):
-        technology = technologies.get(name, name)
-        option = "" if technology == _DEFAULT_TECHNOLOGY else f" --tech {shlex.quote(technology)}"
-        commands.append(f"gfsim run {arguments}{option}")
-    return commands
+def _command(point: Mapping[Hashable, Any], settings: Mapping[Hashable, Any]) -> str:
+    """The command that gives a point's figures again."""
+    words = ["gfsim", "run", point["arguments"]]
+    name = point.get("technology", _DEFAULT_TECHNOLOGY)
+    technology = settings.get("technologies", {}).get(name, name)
+    if technology != _DEFAULT_TECHNOLOGY:
+        words += ["--tech", shlex.quote(technology)]
+    energy = pd.notna(point.get("energy_pj"))
+    if energy:
+        words.append("--energy")
+    # Only energy, and a latency that the data decides, depend on the operands.
+    if energy or point.get("latency_min_cycles") != point.get("latency_max_cycles"):
+        words += [f"--{key} {settings[key]}" for key in ("vectors", "seed") if key in settings]
+    return " ".join(words)
 
 
 def _make_group(rows: pd.DataFrame, sweep: pd.DataFrame, limit: int) -> Group:
@@ -168,9 +178,9 @@ def _make_group(rows: pd.DataFrame, sweep: pd.DataFrame, limit: int) -> Group:
     x, y = _axes(rows, objectives)
     _mark(rows)
     drawn = _thinned(rows, [x, y], limit)
-    names, arguments = name_designs(drawn, fields.with_values(drawn, fields.parameters(sweep)))
+    names, arguments = name_designs(drawn, sweep)
     points = drawn.assign(design=names, arguments=arguments).dropna(axis="columns", how="all")
-    points["command"] = _commands(points, sweep.attrs.get("technologies", {}))
+    points["command"] = [_command(point, sweep.attrs) for point in points.to_dict("records")]
     if "technology" in points and points["technology"].nunique() > 1:
         points["design"] += " on " + points["technology"]
     common = {

@@ -10,10 +10,10 @@ from pathlib import Path
 from gfsim.errors import BadInput, Error
 
 _PACKAGE = Path(__file__).resolve().parent
-# An installed package is a prefix, with bin/ and share/. Otherwise it is in a checkout.
+# An installed package holds bin/ and configs/. Otherwise it is in a checkout.
 _INSTALLED = (_PACKAGE / "bin").is_dir()
 _OWN_PROGRAM = (_PACKAGE if _INSTALLED else _PACKAGE.parents[1] / "build") / "bin" / "gfsim"
-CONFIGS = (_PACKAGE / "share" / "gfsim" if _INSTALLED else _PACKAGE.parents[1]) / "configs"
+CONFIGS = (_PACKAGE if _INSTALLED else _PACKAGE.parents[1]) / "configs"
 
 
 def locate() -> str:

@@ -90,7 +90,7 @@ def _problems(sweep: pd.DataFrame) -> list[dict[str, Any]]:
     rows["gravity"] = pd.Index(_WORST_FIRST).get_indexer(pd.Index(rows["status"]))
     firsts = rows.drop_duplicates(["status", "reason"]).sort_values("gravity", kind="stable")
     firsts = firsts.head(_MOST_REASONS)
-    examples = name_designs(firsts, fields.with_values(firsts, fields.parameters(sweep)))[1]
+    examples = name_designs(firsts, sweep)[1]
     table = firsts[["status", "reason", "points"]].assign(example=examples)
     return list(json.loads(table.to_json(orient="records")))
 
@@ -111,6 +111,8 @@ def _sweep_section(
     archs = plots.architectures(groups)
     return {
         "name": sweep.attrs["name"],
+        "version": sweep.attrs.get("version"),
+        "shard": sweep.attrs.get("shard", "1/1"),
         "points": len(sweep),
         "statuses": Counter(sweep["status"]),
         "on_front": int(sweep["pareto"].sum()),

@@ -18,6 +18,7 @@ StrPath = str | os.PathLike[str]
 _DTYPES = {"integer": "Int64", "real": "float64", "text": "string", "boolean": "boolean"}
 # The apostrophe that keeps a spreadsheet from taking text for a formula.
 _GUARD = re.compile(r"^'(?= *[=+\-@\t\r\n])")
+_PROVENANCE = ("version", "shard", "technologies", "vectors", "seed")
 _COMPARISON_TEXT = ("paper", "table", "id", "verdict", "note")
 
 
@@ -41,15 +42,15 @@ def load(folder: StrPath) -> pd.DataFrame:
     """A sweep's results, a row for each point in config order.
 
     Integers, booleans and text have pandas' nullable types. The frame's `attrs` hold the sweep's
-    name, objectives, constraints and group_by, and each column's unit.
+    name, objectives, constraints and group_by, each column's unit, and how it was run.
     """
     folder = Path(folder)
     with _database(folder) as database:
-        found = database.execute("SELECT value FROM meta WHERE key = 'sweep'").fetchone()
+        meta = dict(database.execute("SELECT key, value FROM meta"))
     path = folder / "results.csv"
-    if found is None or not path.is_file():
+    if "sweep" not in meta or not path.is_file():
         raise BadInput(f"the sweep in {folder} has not finished: run it again to resume")
-    sweep = json.loads(found[0])
+    sweep = json.loads(meta["sweep"])
     dtypes = {column["name"]: _DTYPES[column["type"]] for column in sweep["columns"]}
     try:
         frame = pd.read_csv(path, dtype=dtypes, keep_default_na=False, na_values=[""])
@@ -63,7 +64,8 @@ def load(folder: StrPath) -> pd.DataFrame:
         frame.loc[guarded, name] = frame.loc[guarded, name].str.replace(_GUARD, "", regex=True)
 
     frame.attrs = {key: sweep[key] for key in ("name", "objectives", "constraints", "group_by")}
-    frame.attrs["technologies"] = sweep.get("technologies", {})
+    manifest = json.loads(meta.get("manifest", "{}"))
+    frame.attrs |= {key: manifest[key] for key in _PROVENANCE if key in manifest}
     frame.attrs["units"] = {column["name"]: column.get("unit") for column in sweep["columns"]}
     return frame
 

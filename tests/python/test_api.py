@@ -1,14 +1,17 @@
 import json
 import re
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import gfsim as api
+from gfsim import fields
 
 CONFIG = {
     "designs": [
@@ -73,6 +76,18 @@ def test_frames_are_typed(folder):
     assert frame.loc[0, "poly"] == "8,4,3,1,0"
     assert frame.loc[2, "xor_gates"] is pd.NA
     assert frame.loc[3, "area_ge"] == api.run("pb-digit-serial", {"m": 163, "d": 1})["area_ge"]
+
+
+def test_every_measure_has_a_title_and_the_programs_direction(folder):
+    with closing(sqlite3.connect(folder / "results.db")) as database:
+        (sweep,) = database.execute("SELECT value FROM meta WHERE key = 'sweep'").fetchone()
+    columns = json.loads(sweep)["columns"]
+    names = [column["name"] for column in columns]
+    results = columns[names.index("status") :]
+    numbers = {column["name"] for column in results if column["type"] in ("integer", "real")}
+    assert numbers - {"multipliers", "vectors_checked"} == set(fields.MEASURES)
+    assert {column["name"] for column in results if column["maximised"]} == fields.MAXIMISED
+    assert set(fields.parameters(api.load(folder))) & set(names[-len(results) :]) == {"multipliers"}
 
 
 def test_a_sweep_without_a_folder_gives_the_same_frame(folder):
