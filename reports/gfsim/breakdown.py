@@ -24,9 +24,16 @@ def _total(record: Mapping[str, Any]) -> str:
     return f"{format_number(round(record['area_ge']))} GE"
 
 
+def _part(block: Mapping[str, Any]) -> str:
+    """What it is coloured by. Control and multiplexers look alike, whichever block they serve."""
+    name: str = block["name"]
+    if block.get("role") == "support":
+        return name.rpartition(".")[2]
+    return name.removesuffix(".datapath")
+
+
 def shares(designs: Iterable[tuple[str, Mapping[str, Any]]]) -> list[Row]:
-    """A row for each block of each named record. `part` is what it is coloured by: the last word
-    of its name, so that like sections of different architectures look alike."""
+    """A row for each block of each named record."""
     rows = []
     for design, record in designs:
         key = "luts" if record.get("area_ge") is None else "area_um2"
@@ -37,7 +44,7 @@ def shares(designs: Iterable[tuple[str, Mapping[str, Any]]]) -> list[Row]:
                 "design": design,
                 "total": _total(record),
                 "block": block["name"],
-                "part": block["name"].rpartition(".")[2],
+                "part": _part(block),
                 "role": block.get("role"),
                 "instances": block.get("instances"),
                 "share": round(block[key] / area, 6),

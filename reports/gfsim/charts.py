@@ -1,10 +1,11 @@
 """The three charts, described once for the report, the figure files and notebooks.
 
 Each reads rows of a group's points, or of an area breakdown, from whatever data it is given.
+A chart's `name` must differ from those of the charts beside it: Vega names its scales after it.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import altair as alt
 
@@ -13,6 +14,14 @@ from gfsim.groups import DOMINATED, EXCLUDED, FRONT, PUBLISHED
 Data = alt.NamedData | alt.InlineData
 #: Field names, and the titles to show for them.
 Titles = Mapping[str, str]
+ScaleKind = Literal["log", "linear"]
+
+
+class Architectures(NamedTuple):
+    #: An architecture keeps its colour and shape in every chart of a sweep.
+    of_sweep: list[str]
+    drawn: list[str]
+
 
 _INK, _MUTED, _RULE = "#1c2430", "#5d6877", "#e6e9ee"
 # The first seven are Okabe and Ito's, which readers with a colour vision deficiency can tell apart.
@@ -26,10 +35,7 @@ _PART_COLOURS = (
     *("#9c755f", "#a0cbe8", "#8cd17d", "#c9ccd1"),
 )
 _STAR = "M0,-1L.24,-.33L.95,-.31L.38,.12L.59,.81L0,.4L-.59,.81L-.38,.12L-.95,-.31L-.24,-.33Z"
-# Vega leaves some labels of a logarithmic axis empty, and would write 0.5 as 500m.
-_TICK_LABEL = (
-    "datum.label == '' ? '' : format(datum.value, abs(datum.value) < 10000 ? ',~r' : '~s')"
-)
+TICK_TEXT = "format(datum.value, abs(datum.value) < 1000 ? ',~r' : '~s')"
 
 CONFIG: dict[str, Any] = {
     "font": "Helvetica Neue, Helvetica, Arial, Liberation Sans, sans-serif",
@@ -49,25 +55,38 @@ CONFIG: dict[str, Any] = {
 }
 
 
-def _axis(name: str, title: str, scale: Literal["log", "linear"]) -> dict[str, Any]:
+def _tick_label(scale: str, kind: ScaleKind) -> str:
+    """Labels a logarithmic axis at 1, 2 and 5, where Vega would take 1, 2 and 3."""
+    if kind == "linear":
+        return TICK_TEXT
+    ratio = f"domain('{scale}')[1] / domain('{scale}')[0]"
+    digits = f"({ratio} > 1e5 ? '1' : '125')"
+    first_digit = "slice(format(datum.value, 'e'), 0, 1)"
+    return f"{ratio} < 12 || indexof({digits}, {first_digit}) >= 0 ? {TICK_TEXT} : ''"
+
+
+def _axis(chart: str, channel: str, name: str, title: str, kind: ScaleKind) -> dict[str, Any]:
+    labels = _tick_label(f"{chart}_{channel}", kind)
     return {
         "field": name,
         "type": "quantitative",
         "title": title,
-        "scale": alt.Scale(type=scale, nice=False, padding=30),
-        "axis": alt.Axis(labelExpr=_TICK_LABEL, tickCount=7, labelOverlap="greedy"),
+        "scale": alt.Scale(type=kind, nice=False, padding=30),
+        "axis": alt.Axis(labelExpr=labels, tickCount=7, labelOverlap="greedy"),
     }
 
 
-def _by_architecture(archs: Sequence[str]) -> dict[str, Any]:
-    """An architecture keeps its colour and shape in every chart of a sweep."""
+def _by_architecture(archs: Architectures) -> dict[str, Any]:
     looks = {"color": (alt.Color, COLOURS), "shape": (alt.Shape, _SHAPES)}
+    legend = alt.Legend(
+        values=archs.drawn, orient="top", columns=5, symbolSize=90, columnPadding=18
+    )
     return {
         name: channel(
             "arch:N",
             title=None,
-            scale=alt.Scale(domain=list(archs), range=list(values)),
-            legend=alt.Legend(orient="top", columns=4, symbolSize=90, columnPadding=18),
+            scale=alt.Scale(domain=archs.of_sweep, range=list(values)),
+            legend=legend,
         )
         for name, (channel, values) in looks.items()
     }
@@ -80,12 +99,12 @@ def _tooltip(texts: Titles, measures: Titles) -> list[alt.Tooltip]:
     ]
 
 
-def _rows(name: str, *standings: str) -> alt.Chart:
+def _rows(chart: str, layer: str, *standings: str) -> alt.Chart:
     among = alt.FieldOneOfPredicate(field="standing", oneOf=list(standings))
-    return alt.Chart(name=name).transform_filter(among)
+    return alt.Chart(name=f"{chart}_{layer}").transform_filter(among)
 
 
-def _picks() -> list[alt.Chart]:
+def _picks(chart: str) -> list[alt.Chart]:
     """Labels stand below and to the left, where a front leaves room; the smallest design is at
     the left edge, and has its label above."""
 
@@ -93,7 +112,8 @@ def _picks() -> list[alt.Chart]:
         return alt.ExprRef(f"test(/^smallest/, datum.picks) ? {then!r} : {otherwise!r}")
 
     rings, labels = (
-        alt.Chart(name=name).transform_filter("datum.picks") for name in ("picks", "picks_labels")
+        alt.Chart(name=f"{chart}_{name}").transform_filter("datum.picks")
+        for name in ("picks", "picks_labels")
     )
     place: dict[str, Any] = {"align": if_smallest("left", "right"), "dy": if_smallest(-19, 17)}
     return [
@@ -102,9 +122,9 @@ def _picks() -> list[alt.Chart]:
     ]
 
 
-def _published(measures: Titles) -> list[alt.Chart]:
+def _published(chart: str, measures: Titles) -> list[alt.Chart]:
     texts = {"design": "Design", "technology": "Technology", "source": "Published in"}
-    stars, labels = (_rows(name, PUBLISHED) for name in (PUBLISHED, f"{PUBLISHED}_labels"))
+    stars, labels = (_rows(chart, name, PUBLISHED) for name in (PUBLISHED, f"{PUBLISHED}_labels"))
     return [
         stars.mark_point(shape=_STAR, size=260, filled=True, color=_INK, opacity=1).encode(
             tooltip=_tooltip(texts, measures)
@@ -118,38 +138,48 @@ def pareto(
     x: str,
     y: str,
     measures: Titles,
-    archs: Sequence[str],
+    archs: Architectures,
     *,
+    name: str,
+    interactive: bool,
     staircase: Literal["step-after", "step-before"] | None,
-    scales: Sequence[Literal["log", "linear"]] = ("log", "log"),
+    scales: Sequence[ScaleKind] = ("log", "log"),
 ) -> alt.LayerChart:
-    """`measures` are shown on hover, and include x and y."""
+    """`measures` are shown on hover, and include x and y. An interactive chart zooms, and its
+    legend singles out an architecture; Altair cannot set it beside another."""
     look = {**_by_architecture(archs), "tooltip": _tooltip({"arguments": "Design"}, measures)}
-    chosen = alt.selection_point(name="chosen", fields=["arch"], bind="legend")
-    zoom = alt.selection_interval(name="zoom", bind="scales", zoom="wheel![event.ctrlKey]")
+    chosen = alt.selection_point(name=f"{name}_chosen", fields=["arch"], bind="legend")
+    zoom = alt.selection_interval(name=f"{name}_zoom", bind="scales", zoom="wheel![event.ctrlKey]")
 
-    def points(name: str, standings: list[str], opacity: float, **mark: Any) -> alt.Chart:
+    def points(kind: str, standings: list[str], opacity: float, **mark: Any) -> alt.Chart:
         fading = alt.when(chosen).then(alt.value(opacity)).otherwise(alt.value(0.05))
-        layer: alt.Chart = _rows(name, *standings).mark_point(**mark)
-        return layer.encode(**look, opacity=fading)
+        layer: alt.Chart = _rows(name, kind, *standings).mark_point(**mark)
+        if interactive and kind == "eligible":
+            layer = layer.add_params(chosen, zoom)
+        return layer.encode(**look, opacity=fading if interactive else alt.value(opacity))
 
     layers = [
         points(EXCLUDED, [EXCLUDED], 0.35, size=30, filled=False, strokeWidth=1),
-        points("eligible", [DOMINATED, FRONT], 0.4, size=38, filled=True).add_params(chosen, zoom),
-        points(FRONT, [FRONT], 1, size=100, filled=True, stroke="white", strokeWidth=0.8),
-        *_picks(),
-        *_published({name: measures[name] for name in (x, y)}),
+        points("eligible", [DOMINATED, FRONT], 0.5, size=40, filled=True),
+        points(FRONT, [FRONT], 1, size=135, filled=True, stroke="white", strokeWidth=0.8),
+        *_picks(name),
+        *_published(name, {x: measures[x], y: measures[y]}),
     ]
     if staircase:
-        line = _rows("staircase", FRONT)
+        line = _rows(name, "staircase", FRONT)
         layers.insert(0, line.mark_line(interpolate=staircase, color=_MUTED, strokeWidth=1.2))
-    chart: alt.LayerChart = alt.LayerChart(data=data, layer=layers, width=760, height=460).encode(
-        x=alt.X(**_axis(x, measures[x], scales[0])), y=alt.Y(**_axis(y, measures[y], scales[1]))
+    chart: alt.LayerChart = alt.LayerChart(
+        data=data, layer=layers, name=name, width=760, height=460
+    ).encode(
+        x=alt.X(**_axis(name, "x", x, measures[x], scales[0])),
+        y=alt.Y(**_axis(name, "y", y, measures[y], scales[1])),
     )
     return chart
 
 
-def digit_size(data: Data, y: str, measures: Titles, archs: Sequence[str]) -> alt.LayerChart:
+def digit_size(
+    data: Data, y: str, measures: Titles, archs: Architectures, *, name: str
+) -> alt.LayerChart:
     """A line joins an architecture's designs of least area × time at each digit size."""
     look = _by_architecture(archs)
     best = alt.Chart().transform_filter("datum.best_at_digit")
@@ -166,9 +196,9 @@ def digit_size(data: Data, y: str, measures: Titles, archs: Sequence[str]) -> al
         axis=alt.Axis(format="~r", tickCount=9, labelOverlap="greedy"),
     )
     chart: alt.LayerChart = (
-        alt.LayerChart(data=data, layer=layers, width=290, height=250)
+        alt.LayerChart(data=data, layer=layers, name=name, width=290, height=250)
         .transform_filter("datum.d > 0")
-        .encode(x=x, y=alt.Y(**_axis(y, measures[y], "log")))
+        .encode(x=x, y=alt.Y(**_axis(name, "y", y, measures[y], "log")))
     )
     return chart
 

@@ -133,7 +133,7 @@ class _Dispatcher:
 def distribute(address: str) -> None:
     version = program.version()
     # Whatever stops the sweep comes back as an exception, and is reported once.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.disable()
     try:
         client = _connect(address)
     except (ValueError, TypeError) as error:

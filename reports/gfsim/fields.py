@@ -76,9 +76,9 @@ def title(name: str) -> str:
     return f"{label} ({unit})" if unit else label
 
 
-def with_values(frame: pd.DataFrame, names: Iterable[str]) -> list[str]:
-    """Those of the names that are columns with at least one value, once each."""
-    return [name for name in dict.fromkeys(names) if name in frame and frame[name].notna().any()]
+def present(frame: pd.DataFrame, names: Iterable[str]) -> list[str]:
+    """Those of the names that are columns, once each."""
+    return [name for name in dict.fromkeys(names) if name in frame]
 
 
 def parameters(frame: pd.DataFrame) -> list[str]:

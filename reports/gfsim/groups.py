@@ -1,6 +1,7 @@
 """Splits a sweep into its groups, and marks in each what a reader should see first."""
 
 import shlex
+from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -21,11 +22,13 @@ _PLATFORM_DEFAULTS = {"bus.width": 32, "bus.latency": 0, "instances": 1}
 class Group:
     """Designs that do the same job, and so share a front."""
 
-    title: str
+    #: What sets it apart, such as ["mul", "m=163", "sky130"].
+    keys: list[str]
     #: The values that all of its points share, of those that decide what they compare with.
     common: dict[str, Any]
     #: The `ok` points that are drawn, in sweep order: their measures, and `arch`, `design` (a
     #: short name), `arguments`, `command`, `standing`, `picks` and `best_at_digit`.
+    #: No column is empty.
     points: pd.DataFrame
     #: How many there were before thinning.
     count: int
@@ -33,6 +36,14 @@ class Group:
     y: str
     #: Whether the front is that of x and y alone, and so has the shape of a staircase.
     staircase: bool
+
+    @property
+    def title(self) -> str:
+        return " · ".join(self.keys) or "All designs"
+
+    @property
+    def archs(self) -> list[str]:
+        return list(self.points["arch"].unique())
 
     @property
     def caption(self) -> str:
@@ -54,7 +65,7 @@ class Group:
             _first(self.points, fields.TIME),
             "area_time",
         ]
-        return fields.with_values(self.points, [*names, self.x, self.y])
+        return fields.present(self.points, [*names, self.x, self.y])
 
     @property
     def digit_measures(self) -> list[str]:
@@ -62,26 +73,26 @@ class Group:
         if "d" not in self.points or self.points["d"].nunique() < 2:
             return []
         area, path = _first(self.points, fields.AREA), _first(self.points, fields.PATH)
-        return fields.with_values(self.points, ["latency_cycles", area, path])
+        return fields.present(self.points, ["latency_cycles", area, path])
 
 
 def _first(frame: pd.DataFrame, names: tuple[str, ...]) -> str:
-    return next(iter(fields.with_values(frame, names)), names[0])
+    return next(iter(fields.present(frame, names)), names[0])
 
 
-def _title(row: "pd.Series[Any]", keys: list[str]) -> str:
+def _keys(row: "pd.Series[Any]", keys: list[str]) -> list[str]:
     parts = []
     for key in keys:
-        if pd.notna(row[key]):
+        if pd.notna(row.get(key)):
             value = fields.format_parameter(row[key])
             bare = key in ("op", "curve", "technology", "arch")
             parts.append(value if bare else f"{key}={value}")
-    return " · ".join(parts) or "All designs"
+    return parts
 
 
 def _axes(rows: pd.DataFrame, objectives: list[str]) -> list[str]:
     usual = [_first(rows, fields.AREA), _first(rows, fields.TIME), *fields.MEASURES]
-    return fields.with_values(rows, [*objectives, *usual])[:2]
+    return fields.present(rows, [*objectives, *usual])[:2]
 
 
 def _mark(rows: pd.DataFrame) -> None:
@@ -89,7 +100,7 @@ def _mark(rows: pd.DataFrame) -> None:
     rows["picks"] = ""
     rows["best_at_digit"] = False
     area_and_time = [_first(rows, fields.AREA), _first(rows, fields.TIME)]
-    if len(fields.with_values(rows, area_and_time)) < 2:
+    if len(fields.present(rows, area_and_time)) < 2:
         return
     area, time = fronts.numbers(rows, area_and_time).T
     product = area * time
@@ -129,42 +140,46 @@ def _thinned(rows: pd.DataFrame, axes: list[str], limit: int) -> pd.DataFrame:
         side = side * 3 // 4
 
 
+def _records(rows: pd.DataFrame, names: list[str]) -> list[dict[str, Any]]:
+    """Each row's values by name, without those that are missing."""
+    columns = {name: rows[name].tolist() for name in fields.present(rows, names)}
+    return [
+        {name: value for name, value in zip(columns, row, strict=True) if pd.notna(value)}
+        for row in zip(*columns.values(), strict=True)
+    ]
+
+
 def name_designs(rows: pd.DataFrame, sweep: pd.DataFrame) -> tuple[list[str], list[str]]:
     """Short names, with just the parameters that tell designs apart, and full argument lists."""
-    # `multipliers` is a parameter of a curve processor, and a result of other designs.
-    if "multipliers" in rows and "op" in rows:
-        rows = rows.assign(multipliers=rows["multipliers"].where(rows["op"].isin(["scalar_mul"])))
-    parameters = fields.with_values(rows, fields.parameters(sweep))
-    records = [
-        {name: value for name, value in record.items() if pd.notna(value)}
-        for record in rows[["arch", *parameters]].to_dict("records")
-    ]
-    telling = rows.groupby("arch")[parameters].nunique() > 1
-    shown = {
-        arch: {name for name in parameters if varies[name] or name == "d"}
-        for arch, varies in telling.iterrows()
-    }
+    designs = []
+    seen = defaultdict[tuple[str, str], set[Any]](set)
+    for params in _records(rows, ["arch", "op", *fields.parameters(sweep)]):
+        arch = params.pop("arch")
+        # `multipliers` is a parameter of a curve processor, and a result of other designs.
+        if params.pop("op", None) != "scalar_mul":
+            params.pop("multipliers", None)
+        designs.append((arch, params))
+        for name, value in params.items():
+            seen[arch, name].add(value)
+
     names, arguments = [], []
-    for record in records:
-        arch = record.pop("arch")
-        words = {
-            name: f"{name}={fields.format_parameter(value)}"
-            for name, value in record.items()
-            if name in shown[arch] or _PLATFORM_DEFAULTS.get(str(name)) != value
-        }
-        names.append(" ".join([arch, *(words[name] for name in words if name in shown[arch])]))
-        arguments.append(" ".join([arch, *words.values()]))
+    for arch, params in designs:
+        words = {name: f"{name}={fields.format_parameter(params[name])}" for name in params}
+        telling = (words[name] for name in words if name == "d" or len(seen[arch, name]) > 1)
+        needed = (words[name] for name in words if params[name] != _PLATFORM_DEFAULTS.get(name))
+        names.append(" ".join([arch, *telling]))
+        arguments.append(" ".join([arch, *needed]))
     return names, arguments
 
 
-def _command(point: Mapping[Hashable, Any], settings: Mapping[Hashable, Any]) -> str:
+def _command(point: Mapping[str, Any], settings: Mapping[Hashable, Any]) -> str:
     """The command that gives a point's figures again."""
     words = ["gfsim", "run", point["arguments"]]
     name = point.get("technology", _DEFAULT_TECHNOLOGY)
     technology = settings.get("technologies", {}).get(name, name)
     if technology != _DEFAULT_TECHNOLOGY:
         words += ["--tech", shlex.quote(technology)]
-    energy = pd.notna(point.get("energy_pj"))
+    energy = "energy_pj" in point
     if energy:
         words.append("--energy")
     # Only energy, and a latency that the data decides, depend on the operands.
@@ -174,22 +189,24 @@ def _command(point: Mapping[Hashable, Any], settings: Mapping[Hashable, Any]) ->
 
 
 def _make_group(rows: pd.DataFrame, sweep: pd.DataFrame, limit: int) -> Group:
+    rows = rows.dropna(axis="columns", how="all")
     objectives = fronts.objectives_of(sweep)
     x, y = _axes(rows, objectives)
     _mark(rows)
     drawn = _thinned(rows, [x, y], limit)
     names, arguments = name_designs(drawn, sweep)
     points = drawn.assign(design=names, arguments=arguments).dropna(axis="columns", how="all")
-    points["command"] = [_command(point, sweep.attrs) for point in points.to_dict("records")]
+    deciding = ["arguments", "technology", "energy_pj", "latency_min_cycles", "latency_max_cycles"]
+    points["command"] = [_command(point, sweep.attrs) for point in _records(points, deciding)]
     if "technology" in points and points["technology"].nunique() > 1:
         points["design"] += " on " + points["technology"]
     common = {
         key: rows[key].iloc[0]
-        for key in fields.with_values(rows, ("op", "m"))
+        for key in fields.present(rows, ("op", "m"))
         if rows[key].nunique() == 1
     }
-    title = _title(rows.iloc[0], fronts.group_by_of(sweep))
-    return Group(title, common, points, len(rows), x, y, staircase=objectives == [x, y])
+    keys = _keys(rows.iloc[0], fronts.group_by_of(sweep))
+    return Group(keys, common, points, len(rows), x, y, staircase=objectives == [x, y])
 
 
 def split(sweep: pd.DataFrame, limit: int = 3_000, total_limit: int = 20_000) -> list[Group]:
@@ -205,6 +222,6 @@ def split(sweep: pd.DataFrame, limit: int = 3_000, total_limit: int = 20_000) ->
     # pandas copies attrs in every operation.
     rows.attrs = {}
     rows = rows[fronts.is_ok(rows)]
-    grouped = rows.groupby(fronts.group_numbers(rows, keys))
+    grouped = rows.dropna(axis="columns", how="all").groupby(fronts.group_numbers(rows, keys))
     limit = min(limit, total_limit // max(1, grouped.ngroups))
-    return [_make_group(members.copy(), sweep, limit) for _, members in grouped]
+    return [_make_group(members, sweep, limit) for _, members in grouped]

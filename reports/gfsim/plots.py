@@ -20,12 +20,16 @@ TEXT_COLUMNS = ("arch", "design", "arguments", "standing", "picks", "best_at_dig
 
 
 def architectures(groups: Sequence[Group]) -> list[str]:
-    return list(dict.fromkeys(arch for group in groups for arch in group.points["arch"].unique()))
+    return list(dict.fromkeys(arch for group in groups for arch in group.archs))
 
 
 def _rows(group: Group, measures: Iterable[str]) -> list[dict[str, Any]]:
-    table = group.points[fields.with_values(group.points, [*TEXT_COLUMNS, *measures])]
+    table = group.points[fields.present(group.points, [*TEXT_COLUMNS, *measures])]
     return list(json.loads(table.to_json(orient="records")))
+
+
+def _name(group: Group, chart: str) -> str:
+    return f"{chart}{group.points.index[0]}"
 
 
 def staircase(group: Group) -> Literal["step-after", "step-before"] | None:
@@ -35,7 +39,7 @@ def staircase(group: Group) -> Literal["step-after", "step-before"] | None:
     return "step-before" if group.x in fields.MAXIMISED else "step-after"
 
 
-def pareto_chart(group: Group, archs: Sequence[str]) -> alt.LayerChart:
+def pareto_chart(group: Group, archs: list[str], *, interactive: bool = False) -> alt.LayerChart:
     axes = (group.x, group.y)
     measures = {name: fields.title(name) for name in group.headline}
     papers = [point for point in published.points_for(group) if set(axes) <= point.keys()]
@@ -43,16 +47,22 @@ def pareto_chart(group: Group, archs: Sequence[str]) -> alt.LayerChart:
         alt.InlineData(values=_rows(group, measures) + papers),
         *axes,
         measures,
-        archs,
+        charts.Architectures(archs, group.archs),
+        name=_name(group, "pareto"),
+        interactive=interactive,
         staircase=staircase(group),
         scales=["log" if group.points[name].min() > 0 else "linear" for name in axes],
     )
 
 
-def digit_size_chart(group: Group, archs: Sequence[str]) -> alt.HConcatChart:
+def digit_size_chart(group: Group, archs: list[str]) -> alt.HConcatChart:
     measures = {name: fields.title(name) for name in group.headline}
     data = alt.InlineData(values=_rows(group, ["d", *measures]))
-    panels = (charts.digit_size(data, name, measures, archs) for name in group.digit_measures)
+    looks = charts.Architectures(archs, group.archs)
+    panels = (
+        charts.digit_size(data, y, measures, looks, name=_name(group, y))
+        for y in group.digit_measures
+    )
     return alt.HConcatChart(hconcat=list(panels))
 
 
@@ -83,7 +93,9 @@ def plot_pareto(frame: pd.DataFrame, x: str | None = None, y: str | None = None)
         frame.attrs["objectives"] = [x or first, y or second]
     groups = split(frame)
     archs = architectures(groups)
-    return _stacked([(group.caption, pareto_chart(group, archs)) for group in groups], "results")
+    alone = len(groups) == 1
+    plots = [(group.caption, pareto_chart(group, archs, interactive=alone)) for group in groups]
+    return _stacked(plots, "results")
 
 
 def plot_digit_size(frame: pd.DataFrame) -> Plot:

@@ -47,9 +47,12 @@ def _chart_templates(archs: list[str]) -> dict[str, Any]:
     """The page fills in the rows, the fields x and y, and the measures shown on hover."""
     rows = alt.NamedData(name="rows")
     axes = {"x": "", "y": ""}
+    looks = charts.Architectures(archs, archs)
     templates = {
-        "pareto": charts.pareto(rows, "x", "y", axes, archs, staircase="step-after"),
-        "digitSize": charts.digit_size(rows, "y", axes, archs),
+        "pareto": charts.pareto(
+            rows, "x", "y", axes, looks, name="pareto", interactive=True, staircase="step-after"
+        ),
+        "digitSize": charts.digit_size(rows, "y", axes, looks, name="digit"),
         "area": charts.area(rows),
     }
     return {name: plots.styled(chart).to_dict(validate=False) for name, chart in templates.items()}
@@ -58,14 +61,25 @@ def _chart_templates(archs: list[str]) -> dict[str, Any]:
 def _measures(sweep: pd.DataFrame) -> list[str]:
     """What the page offers as axes."""
     names = [*fields.MEASURES, *fronts.objectives_of(sweep), *fields.SIZES]
-    return fields.with_values(sweep, names)
+    return fields.present(sweep, names)
+
+
+def _shared_keys(groups: list[Group]) -> list[str]:
+    """What all groups have in common, which the page says once."""
+    if len(groups) < 2:
+        return []
+    return [key for key in groups[0].keys if all(key in group.keys for group in groups)]
+
+
+def _short_title(group: Group, shared: list[str]) -> str:
+    return " · ".join(key for key in group.keys if key not in shared) or group.title
 
 
 def _group_data(group: Group, shares: list[breakdown.Row], measures: list[str]) -> dict[str, Any]:
-    columns = fields.with_values(group.points, [*plots.TEXT_COLUMNS, "command", *measures])
+    columns = fields.present(group.points, [*plots.TEXT_COLUMNS, "command", *measures])
     table = group.points[columns].to_json(orient="split", index=False, double_precision=6)
     return {
-        "title": group.title,
+        "archs": group.archs,
         "count": group.count,
         "x": group.x,
         "y": group.y,
@@ -80,7 +94,7 @@ def _group_data(group: Group, shares: list[breakdown.Row], measures: list[str]) 
 
 def _recommended(group: Group) -> dict[str, Any]:
     picks = group.points[group.points["picks"] != ""].sort_values(group.headline[0])
-    return {"title": group.title, "headline": group.headline, "picks": picks.to_dict("records")}
+    return {"headline": group.headline, "picks": picks.to_dict("records")}
 
 
 def _problems(sweep: pd.DataFrame) -> list[dict[str, Any]]:
@@ -109,7 +123,9 @@ def _sweep_section(
 ) -> dict[str, Any]:
     measures = _measures(sweep)
     archs = plots.architectures(groups)
+    shared = _shared_keys(groups)
     return {
+        "shared": " · ".join(shared),
         "name": sweep.attrs["name"],
         "version": sweep.attrs.get("version"),
         "shard": sweep.attrs.get("shard", "1/1"),
@@ -129,6 +145,8 @@ def _sweep_section(
         "data": {
             "titles": {name: fields.title(name) for name in measures},
             "objectives": fronts.objectives_of(sweep),
+            "groupTitles": [_short_title(group, shared) for group in groups],
+            "tickText": charts.TICK_TEXT,
             "charts": _chart_templates(archs),
             "groups": [_group_data(*pair, measures) for pair in zip(groups, shares, strict=True)],
         },

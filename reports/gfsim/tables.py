@@ -38,7 +38,7 @@ def _markdown_text(text: str) -> str:
 
 
 def _columns(group: Group, objectives: Sequence[str]) -> list[str]:
-    return fields.with_values(group.points, [*group.headline, *objectives])
+    return fields.present(group.points, [*group.headline, *objectives])
 
 
 def _body(group: Group, columns: list[str]) -> list[list[str]]:

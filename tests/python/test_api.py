@@ -9,6 +9,7 @@ from contextlib import closing
 import numpy as np
 import pandas as pd
 import pytest
+import vl_convert
 
 import gfsim as api
 from gfsim import fields
@@ -128,12 +129,12 @@ def test_plots_are_valid_and_show_in_a_notebook(folder):
     record = api.run("gnb-dl-pipo", {"m": 11})
     for plot, title in [
         (api.plot_pareto(frame), "Area (GE)"),
-        (api.plot_pareto(frame[frame["m"] == 163], y="throughput_mops"), "Throughput (Mop/s)"),
+        (api.plot_pareto(frame.query("m == 163"), y="throughput_mops"), "Throughput (Mop/s)"),
         (api.plot_digit_size(frame), "Digit size d (bits)"),
         (api.plot_area(folder), "Share of area (%)"),
         (api.plot_area({"mine": record}), "mine"),
     ]:
-        assert title in json.dumps(plot.to_dict(validate=True))
+        assert title in vl_convert.vegalite_to_svg(plot.to_dict(validate=True))
         assert "text/html" in plot._repr_mimebundle_()
 
 

@@ -19,7 +19,7 @@ CONFIG = {
     ],
     "constraints": {"area_ge": {"max": 150000}},
 }
-FRONT_POINTS = "#pareto .front_marks path"
+FRONT_POINTS = "#pareto .pareto_front_marks path"
 
 
 @pytest.fixture(scope="module")
@@ -99,18 +99,28 @@ def test_a_point_shows_its_parameters_and_its_command(visit, folder):
     expect(page.locator("#chosen")).to_contain_text("gfsim run ")
 
 
+def test_the_legend_singles_out_an_architecture(visit, folder):
+    page = visit(folder)
+    expect(page.locator(FRONT_POINTS).last).to_have_attribute("opacity", "1")
+    page.locator("#pareto .role-legend-label", has_text="gnb-dl-pipo").click(force=True)
+    faded = page.locator(f'{FRONT_POINTS}[aria-label*="pb-digit-serial"]').first
+    expect(faded).to_have_attribute("opacity", "0.05")
+
+
 def test_axes_can_be_chosen(visit, folder):
     page = visit(folder)
+    expect(page.locator("#pareto .pareto_staircase_marks")).to_have_count(1)
+    page.uncheck("#log")
     page.select_option("#x", "flip_flops")
     page.select_option("#y", "throughput_mops")
     expect(page.locator("#pareto")).to_contain_text("Registers (flip-flops)")
     expect(page.locator("#pareto")).to_contain_text("Throughput (Mop/s)")
-    expect(page.locator("#pareto .staircase_marks")).to_have_count(0)
+    expect(page.locator("#pareto .pareto_staircase_marks")).to_have_count(0)
 
 
 def test_published_points_appear_only_where_the_units_agree(visit, folder):
     page = visit(folder)
-    stars = page.locator("#pareto .published_marks path")
+    stars = page.locator("#pareto .pareto_published_marks path")
     expect(page.locator("#show-published")).to_be_hidden()
     page.locator("#groups button", has_text="m=409").click()
     expect(page.locator("#area .role-axis-label").last).to_be_visible()

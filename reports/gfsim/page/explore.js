@@ -1,8 +1,8 @@
 // Draws one group at a time, from the chart templates and the points in #data.
 const $ = (selector) => document.querySelector(selector);
-const { titles, objectives, charts, groups } = JSON.parse($("#data").textContent);
+const { titles, objectives, groupTitles, tickText, charts, groups } = JSON.parse($("#data").textContent);
 
-const MOST_GROUP_BUTTONS = 6;
+const MOST_GROUP_BUTTONS = 10;
 const MOST_SVG_POINTS = 1500;
 const BAR_PIXELS = 21;
 const PAGE_ROWS = 200;
@@ -43,7 +43,7 @@ function fillIn(template, axes) {
     Object.assign(spec.encoding[channel], { field, title: titles[field] });
   }
   for (const { name, encoding } of spec.layer.filter((layer) => layer.encoding?.tooltip)) {
-    const shown = new Set([...(name === "published" ? [] : group.headline), ...Object.values(axes)]);
+    const shown = new Set([...(name === "pareto_published" ? [] : group.headline), ...Object.values(axes)]);
     const measure = encoding.tooltip.find(({ field }) => field === "y");
     encoding.tooltip = [
       ...encoding.tooltip.filter(({ type }) => type === "nominal"),
@@ -51,6 +51,10 @@ function fillIn(template, axes) {
     ];
   }
   return spec;
+}
+
+function archChannels(spec) {
+  return spec.layer.flatMap(({ encoding }) => [encoding?.color, encoding?.shape]).filter(Boolean);
 }
 
 function describePareto(onObjectives, overlay) {
@@ -75,12 +79,15 @@ function publishedAxes() {
 function drawPareto() {
   const axes = { x: $("#x").value, y: $("#y").value };
   const spec = fillIn(charts.pareto, axes);
+  for (const channel of archChannels(spec)) channel.legend.values = group.archs;
   const onAxes = (point) => point[axes.x] != null && point[axes.y] != null;
   const overlay = group.published.filter(onAxes);
   const rows = [...points.filter(onAxes), ...overlay];
   for (const [channel, field] of Object.entries(axes)) {
     const logarithmic = $("#log").checked && rows.every((row) => row[field] > 0);
-    spec.encoding[channel].scale.type = logarithmic ? "log" : "linear";
+    if (logarithmic) continue;
+    Object.assign(spec.encoding[channel].scale, { type: "linear", zero: false });
+    spec.encoding[channel].axis.labelExpr = tickText;
   }
   const onObjectives = group.staircase && axes.x === group.x && axes.y === group.y;
   spec.layer[0].mark.interpolate = group.staircase;
@@ -88,7 +95,7 @@ function drawPareto() {
   const present = new Set(rows.flatMap((row) => [row.standing, row.picks && "picks"]));
   present.add("eligible");
   if (onObjectives && present.has("front")) present.add("staircase");
-  spec.layer = spec.layer.filter(({ name }) => present.has(name.split("_")[0]));
+  spec.layer = spec.layer.filter(({ name }) => present.has(name.split("_")[1]));
 
   draw($("#pareto"), spec, rows, (view) => view.addEventListener("click", (_, item) => {
     if (!item?.datum?.command) return;
@@ -100,14 +107,15 @@ function drawPareto() {
 
 function drawDigitSize() {
   $("#digit-size").hidden = group.digitMeasures.length === 0;
+  for (const key of document.querySelectorAll("[data-arch]")) {
+    key.hidden = !group.archs.includes(key.dataset.arch);
+  }
   [...$("#digit-size .panels").children].forEach((panel, index) => {
     const y = group.digitMeasures[index];
     panel.hidden = !y;
     if (!y) return;
     const spec = fillIn(charts.digitSize, { y });
-    for (const { encoding } of spec.layer) {
-      for (const channel of [encoding.color, encoding.shape]) if (channel) channel.legend = null;
-    }
+    for (const channel of archChannels(spec)) channel.legend = null;
     draw(panel, spec, points.filter((point) => point[y] > 0));
   });
 }
@@ -205,11 +213,11 @@ function showGroup(index) {
 
 function addGroupPicker() {
   if (groups.length <= MOST_GROUP_BUTTONS) {
-    $("#groups").append(...groups.map(({ title }, index) =>
+    $("#groups").append(...groupTitles.map((title, index) =>
       element("button", { onclick: () => showGroup(index) }, title)));
   } else {
     const select = element("select", { ariaLabel: "Group" },
-      ...groups.map(({ title }) => new Option(title)));
+      ...groupTitles.map((title) => new Option(title)));
     select.onchange = () => showGroup(select.selectedIndex);
     $("#groups").append(select);
   }
