@@ -6,34 +6,11 @@
 #include "arith/normal_basis.hpp"
 #include "base/errors.hpp"
 #include "base/integers.hpp"
-#include "circuit/cost.hpp"
-#include "models/core.hpp"
+#include "tests/arch/measured.hpp"
 
 using namespace gfsim;
-
-namespace {
-
-struct Measured : circuit::Cost {
-    std::int64_t latency;
-
-    std::int64_t mask_gates() const {
-        std::int64_t count = 0;
-        for (const circuit::BlockCost& block : blocks) {
-            if (block.name.ends_with(".masks")) count += block.gates.total();
-        }
-        return count;
-    }
-};
-
-Measured measure(const std::string& name, int m, int d, arch::Settings settings = {}) {
-    settings["m"] = std::to_string(m);
-    settings["d"] = std::to_string(d);
-    models::Core core(arch::resolve(name, settings));
-    return {circuit::measure_cost(core.circuit(), {}),
-            core.run({{"a", Bits(m, 1)}, {"b", Bits(m, 1)}}, 10'000).latency_cycles};
-}
-
-}  // namespace
+using test::measure;
+using test::Measured;
 
 TEST_CASE("DL-PIPO at m=409, d=13 has the size and depth of Azarderakhsh's") {
     const Measured pipo = measure("gnb-dl-pipo", 409, 13);
