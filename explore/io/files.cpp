@@ -20,6 +20,15 @@ constexpr std::size_t write_buffer_bytes = 1 << 16;
     throw BadInput(fmt::format("cannot {} {}: {}", verb, path.string(), cause));
 }
 
+/// The file that a link leads to. A folder, a pipe or a device must not be renamed over.
+fs::path replaceable(const fs::path& path) {
+    std::error_code ignored;
+    const fs::file_status status = fs::status(path, ignored);
+    if (!fs::exists(status)) return path;
+    if (!fs::is_regular_file(status)) refuse("write", path, "it is not a plain file");
+    return fs::is_symlink(path) ? fs::canonical(path) : path;
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
@@ -43,11 +52,10 @@ void make_folder(const fs::path& path) {
     if (error) refuse("make the folder", path, error.message());
 }
 
-AtomicFile::AtomicFile(fs::path path)
-    : path_(std::move(path)),
+AtomicFile::AtomicFile(const fs::path& path)
+    : path_(replaceable(path)),
       draft_path_(path_.parent_path() / ("." + path_.filename().string() + ".gfsim-draft")) {
     std::error_code ignored;
-    if (fs::is_directory(path_, ignored)) refuse("write", path_, "it is a folder");
     fs::remove(draft_path_, ignored);  // left by a process that was killed
     draft_ = Descriptor(open(draft_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (draft_.is_open()) return;

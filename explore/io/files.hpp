@@ -18,7 +18,7 @@ void make_folder(const std::filesystem::path& path);
 class AtomicFile {
 public:
     /// Throws BadInput if no file can be made there.
-    explicit AtomicFile(std::filesystem::path path);
+    explicit AtomicFile(const std::filesystem::path& path);
     ~AtomicFile();
     AtomicFile(const AtomicFile&) = delete;
     AtomicFile& operator=(const AtomicFile&) = delete;

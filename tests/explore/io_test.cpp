@@ -86,6 +86,9 @@ TEST_CASE("a file is replaced whole or not at all") {
     CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
     write_file(path, "new");
     CHECK(read_file(path, 10) == "new");
+    std::filesystem::create_symlink(path, folder.path() / "link");
+    write_file(folder.path() / "link", "newer");
+    CHECK(read_file(path, 10) == "newer");
     CHECK_THROWS_AS(read_file(folder.path(), 10), BadInput);
     CHECK_THROWS_AS(write_file(folder.path(), ""), BadInput);
 }
