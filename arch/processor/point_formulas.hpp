@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "arch/processor/formula.hpp"
+
+// Arithmetic on y² + xy = x³ + ax² + b. The running point Q is in the variables qx, qy and qz, and
+// the base point P is in the registers u and v.
+
+namespace gfsim::arch {
+
+/// The sources of a and b. Those named "zero" or "one" cost no product.
+struct CurveConstants {
+    std::string a;
+    std::string b;
+};
+
+using Formulas = std::map<std::string, Formula>;
+
+/// "load" (Q ← P), "clear", "double", and an addition in two parts: "compare" leaves the
+/// differences of the coordinates of Q and P in qx and qy, and "add" goes on from those.
+Formulas affine_formulas(const CurveConstants& curve);
+
+/// "load", "clear", "double", "add" and "convert", for x = X/Z and y = Y/Z².
+Formulas lopez_dahab_formulas(const CurveConstants& curve);
+
+/// "load", "step", "convert", "clear" and "negate" (Q ← -P), on the points (qx : qz) and
+/// (rx : rz), which differ by P. A step doubles the one that the scalar picks, whose coordinates
+/// are the sources picked_x and picked_z; other_z is of the other. The affine result is (qx, rx).
+Formulas montgomery_formulas(const CurveConstants& curve);
+
+}  // namespace gfsim::arch
