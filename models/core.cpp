@@ -127,7 +127,8 @@ void Core::inject(const Fault& fault) {
         std::vector<std::string> paths;
         paths.reserve(registers.size());
         for (const auto& reg : registers) paths.push_back(reg.path);
-        throw BadInput(unknown_name("register", fault.register_path, paths));
+        throw BadInput(fmt::format("unknown register {}; the design has: {}",
+                                   quote(fault.register_path), join(paths)));
     }
     if (fault.bit < 0 || fault.bit >= found->width) {
         throw BadInput(fmt::format("register '{}' has bits 0 to {}, and no bit {}", found->path,

@@ -71,7 +71,8 @@ void Scoreboard::watch(std::vector<std::shared_ptr<Core>> cores) {
 }
 
 const std::vector<Bits>* Scoreboard::next_operands() {
-    if (issued_ >= stream_count_ + std::ssize(edge_cases_)) return nullptr;
+    // After a time-out, each further operation might take as long again.
+    if (result_.timed_out || issued_ >= stream_count_ + std::ssize(edge_cases_)) return nullptr;
     if (issued_ >= stream_count_) {
         in_flight_.push_back(edge_cases_[issued_ - stream_count_]);
     } else {
@@ -93,12 +94,13 @@ const std::vector<Bits>* Scoreboard::next_operands() {
 void Scoreboard::complete(const Completion& completion) {
     check(in_flight_.front(), completion);
     in_flight_.pop_front();
-    const std::int64_t latency = completion.latency_cycles.value_or(reference_.max_latency_cycles);
-    if (completed_ < measured_count_) measure_core(*cores_[completion.instance], latency);
-    measure_platform(completion, latency);
+    if (const std::optional<std::int64_t> latency = completion.latency_cycles) {
+        if (completed_ < measured_count_) measure_core(*cores_[completion.instance], *latency);
+        measure_platform(completion, *latency);
+    } else {
+        result_.timed_out = true;
+    }
     ++completed_;
-    // Each further operation might take as long again.
-    if (!completion.latency_cycles) issued_ = stream_count_ + std::ssize(edge_cases_);
 }
 
 void Scoreboard::check(const Values& inputs, const Completion& completion) {
@@ -148,10 +150,10 @@ void Scoreboard::measure_platform(const Completion& completion, std::int64_t lat
     }
     window_.end_cycle = completion.end_cycle;
     window_.bus_cycles = completion.bus_cycles_so_far - window_.bus_cycles_before;
-    window_.busy_cycles += latency_cycles + 1;
     ++window_.operations;
     if (completion.begin_cycle >= window_.begin_cycle) {
         window_.transaction_cycles += completion.end_cycle - completion.begin_cycle;
+        window_.busy_cycles += latency_cycles + 1;
         ++window_.transactions;
     }
 }
@@ -159,12 +161,14 @@ void Scoreboard::measure_platform(const Completion& completion, std::int64_t lat
 SimulationResult Scoreboard::result() const {
     SimulationResult result = result_;
     result.vectors_checked = static_cast<int>(completed_);
+    if (result.timed_out) return result;
     result.latency_cycles = ratio(latency_sum_, std::min(completed_, measured_count_));
     const std::int64_t cycles = window_.end_cycle - window_.begin_cycle;
     result.transaction_cycles = ratio(window_.transaction_cycles, window_.transactions);
     result.sustained_operations_per_cycle = ratio(window_.operations, cycles);
     result.bus_utilization = ratio(window_.bus_cycles, cycles);
-    result.accelerator_utilization = ratio(window_.busy_cycles, cycles * std::ssize(cores_));
+    // An accelerator's next transaction begins as its last one ends.
+    result.accelerator_utilization = ratio(window_.busy_cycles, window_.transaction_cycles);
     add_probes(result);
     return result;
 }

@@ -66,7 +66,7 @@ public:
         core.finish_waveform();
         SimulationResult result = scoreboard_.result();
         require_fault_injected(result);
-        result.interval_cycles = interval_cycles(result);
+        if (!result.timed_out) result.interval_cycles = interval_cycles(result);
         for (const auto* ports : {&core.inputs(), &core.outputs()}) {
             for (const Core::Port& port : *ports) result.interface_flip_flops += port.width;
         }

@@ -34,6 +34,8 @@ struct SimulationResult {
     /// Empty if every operation agreed with the reference; else the first that did not.
     std::string mismatch;
     int vectors_checked = 0;
+    /// An injected fault kept `done` from rising, so the figures of time below mean nothing.
+    bool timed_out = false;
     /// Over the random operations, or the given one.
     double latency_cycles = 0;
     std::int64_t latency_min_cycles = 0;

@@ -32,11 +32,18 @@ expect("in 59 clocks, which is right.*in 82 clocks, which is right" platform/bui
 set(program montgomery/build/my-gfsim)
 expect("pb-digit-serial.*pb-montgomery" ${program} list)
 expect("montgomery_mul" ${program} describe pb-montgomery)
+expect("24 designs conform" ${program} check pb-montgomery)
 expect("\"latency_cycles\": 15," ${program} run pb-montgomery m=233 d=16 --tech installed --json)
 # x^8 is 0x1b in the field of AES, and it cancels the factor x^(-8).
 expect("\"result\": \"0x57\"" ${program} run pb-montgomery poly=8,4,3,1,0 d=3 --in a=57 --in b=1b
        --json)
 expect("pb-montgomery" ${program} sweep montgomery/sweep.json --out sweep --no-report)
+# ./check makes this Python before it runs the tests.
+if(EXISTS "${SOURCE}/.venv/bin/python")
+  set(ENV{GFSIM_PYTHON} "${SOURCE}/.venv/bin/python")
+  expect("report.html" ${program} report sweep)
+  expect("pb-montgomery" "${CMAKE_COMMAND}" -E cat sweep/report.html)
+endif()
 
 expect("montgomery_tb.v" ${program} export pb-montgomery m=17 d=5 --out verilog --top montgomery)
 expect("^$" iverilog -g2012 -o bench verilog/montgomery.v verilog/montgomery_tb.v)

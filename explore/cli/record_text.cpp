@@ -52,6 +52,7 @@ Table figures(const Record& record) {
     row("energy", "energy_pj");
     row("multipliers", "multipliers", quantity(record, "multiplication_steps"));
     row("over the bus", "transaction_cycles", quantity(record, "sustained_mops"));
+    if (!record.number("bus_utilization")) return table;
     table.add({"  busy", "bus " + share("bus_utilization"),
                "accelerator " + share("accelerator_utilization")});
     return table;

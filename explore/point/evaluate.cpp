@@ -61,13 +61,6 @@ NamedValues<std::string> in_hex(const NamedValues<Bits>& values) {
 
 void add_simulation(Record& record, const models::SimulationResult& run, int instances) {
     record.set_status(run.mismatch.empty() ? Status::ok : Status::mismatch, run.mismatch);
-    record.set("latency_cycles", run.latency_cycles);
-    record.set("latency_min_cycles", run.latency_min_cycles);
-    record.set("latency_max_cycles", run.latency_max_cycles);
-    record.set("interval_cycles", run.interval_cycles);
-    record.set("transaction_cycles", run.transaction_cycles);
-    record.set("bus_utilization", run.bus_utilization);
-    record.set("accelerator_utilization", run.accelerator_utilization);
     record.set("interface_flip_flops", run.interface_flip_flops * instances);
     record.set("vectors_checked", run.vectors_checked);
     if (const auto steps = run.events.find("multiplication_steps"); steps != run.events.end()) {
@@ -79,12 +72,20 @@ void add_simulation(Record& record, const models::SimulationResult& run, int ins
     record.utilization = run.utilization;
 }
 
-/// What follows from counted clocks and the clock period.
+/// Counted clocks, and what follows from them and the clock period.
 void add_times(Record& record, const circuit::Cost& cost, const models::SimulationResult& run) {
     const double fmax_mhz = 1000 / cost.cpd_ns;
     const double time_ns = run.latency_cycles * cost.cpd_ns;
     const double interval_ns = run.interval_cycles * cost.cpd_ns;
     record.set("fmax_mhz", fmax_mhz);
+    if (run.timed_out) return;
+    record.set("latency_cycles", run.latency_cycles);
+    record.set("latency_min_cycles", run.latency_min_cycles);
+    record.set("latency_max_cycles", run.latency_max_cycles);
+    record.set("interval_cycles", run.interval_cycles);
+    record.set("transaction_cycles", run.transaction_cycles);
+    record.set("bus_utilization", run.bus_utilization);
+    record.set("accelerator_utilization", run.accelerator_utilization);
     record.set("time_ns", time_ns);
     record.set("area_time", cost.area_ge * time_ns);
     record.set("interval_ns", interval_ns);

@@ -270,7 +270,10 @@ TEST_CASE("a flipped bit takes effect after the given edge, in every style") {
         }
     }
     const auto results = simulate_together(experiments);
-    for (int i = 0; i < results.size(); ++i) CHECK(results[i].mismatch == cases[i / 3].mismatch);
+    for (int i = 0; i < results.size(); ++i) {
+        CHECK(results[i].mismatch == cases[i / 3].mismatch);
+        CHECK(results[i].timed_out == (i / 3 == 2));
+    }
 }
 
 TEST_CASE("a fault that cannot be injected is refused") {

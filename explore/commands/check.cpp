@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include "base/errors.hpp"
+#include "explore/cli/design_arguments.hpp"
+#include "explore/cli/table.hpp"
+#include "models/conformance.hpp"
+
+namespace gfsim::explore {
+namespace {
+
+constexpr int default_designs = 24;
+constexpr int max_designs = 100'000;
+
+/// Any failure says which design it was, in the words that check it again.
+void check_design(const arch::Design& design, models::Generator& generator) {
+    try {
+        models::check_conformance(design, circuit::Circuit(arch::build(design)), generator);
+    } catch (const CircuitError& error) {
+        throw CircuitError(fmt::format("{}: {}", design.to_string(), error.what()));
+    }
+}
+
+int check(const Arguments& arguments) {
+    const std::vector<std::string>& operands = arguments.operands(1, Arguments::any_number);
+    const bool is_given = operands.size() > 1;
+    if (is_given && arguments.has("designs")) {
+        throw BadInput("--designs draws the parameters at random, so it takes no KEY=VALUE");
+    }
+    const arch::Architecture& architecture = arch::find_architecture(operands.front());
+    const std::int64_t count =
+        is_given ? 1 : arguments.integer("designs", 1, max_designs).value_or(default_designs);
+    models::Generator generator(seed_from(arguments));
+    for (std::int64_t i = 0; i < count; ++i) {
+        check_design(
+            is_given ? design_from(arguments) : models::random_design(architecture, generator),
+            generator);
+    }
+    fmt::print("{}: {} {}\n", architecture.name, counted(count, "design"),
+               count == 1 ? "conforms" : "conform");
+    return exit_success;
+}
+
+const CommandRegistration registration({
+    .name = "check",
+    .operands = "ARCH [KEY=VALUE...]",
+    .summary = "Test an architecture's results, handshake and reset, on one design or random ones",
+    .options =
+        {
+            {"designs", "N", fmt::format("small random designs (default {})", default_designs)},
+            seed_option(),
+        },
+    .run = check,
+});
+
+}  // namespace
+}  // namespace gfsim::explore
