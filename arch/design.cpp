@@ -169,6 +169,10 @@ void collect_keys(const Architecture& architecture, const std::string& prefix, i
 }
 
 circuit::Block build_block(const Architecture& architecture, const Params& params) {
+    if (!architecture.build) {
+        throw CircuitError(
+            fmt::format("architecture '{}' has no build function", architecture.name));
+    }
     circuit::Block block = architecture.build(params);
     block.operation = architecture.operation(params);
     return block;

@@ -205,6 +205,9 @@ void Accelerator::run_at_once(const sc_time& delay) {
                           engine.input_words(core_->inputs()[i].index).begin());
     }
     core_->clock(true);
+    for (const Core::Port& port : core_->inputs()) {
+        std::ranges::fill(engine.input_words(port.index), 0);
+    }
     const std::optional<std::int64_t> latency = core_->clock_until_done(max_latency_cycles_);
     for (int i = 0; i < results_.size(); ++i) {
         std::ranges::copy(engine.output_words(core_->outputs()[i].index),
@@ -220,6 +223,9 @@ void Accelerator::drive_pins() {
         signals_->start = true;
         pulse_clock();
         signals_->start = false;
+        for (int i = 0; i < operands_.size(); ++i) {
+            signals_->write_input(i, Bits(operands_[i].width()));
+        }
         std::int64_t edges = 0;
         for (; !signals_->done && edges < max_latency_cycles_; ++edges) pulse_clock();
         for (int i = 0; i < results_.size(); ++i) results_[i] = signals_->read_output(i);

@@ -27,7 +27,8 @@ struct AcceleratorOptions {
 };
 
 /// A circuit behind the registers of register_map.hpp. An operation keeps it busy for latency + 1
-/// clocks, the last of which moves the outputs to the result buffers.
+/// clocks, the last of which moves the outputs to the result buffers. The circuit sees the
+/// operands at the load edge only, and zeros after it, so it must pay for holding them.
 class Accelerator : public Target {
 public:
     /// May be left unbound. Rises as an operation ends, and falls when that is acknowledged, a

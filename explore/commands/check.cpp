@@ -14,7 +14,10 @@ constexpr int max_designs = 100'000;
 /// Any failure says which design it was, in the words that check it again.
 void check_design(const arch::Design& design, models::Generator& generator) {
     try {
-        models::check_conformance(design, circuit::Circuit(arch::build(design)), generator);
+        const circuit::Circuit circuit(arch::build(design));
+        models::require_ports(models::find_operation(design.operation()),
+                              models::reference_for(design), circuit.top());
+        models::check_conformance(design, circuit, generator);
     } catch (const CircuitError& error) {
         throw CircuitError(fmt::format("{}: {}", design.to_string(), error.what()));
     }
