@@ -11,3 +11,10 @@ add_library(gfsim_systemc INTERFACE)
 add_library(gfsim::systemc ALIAS gfsim_systemc)
 target_compile_definitions(gfsim_systemc INTERFACE SC_CPLUSPLUS=${GFSIM_SYSTEMC_STANDARD})
 target_link_libraries(gfsim_systemc INTERFACE PkgConfig::SYSTEMC)
+
+# When SystemC 2.3.4 switches threads, it frees AddressSanitizer's fake stack and leaves it with the
+# wrong stack bounds. So nothing may use the first, and code that SystemC runs in gets no redzones.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address" AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_compile_options(-fsanitize-address-use-after-return=never)
+  target_compile_options(gfsim_systemc INTERFACE "SHELL:-mllvm -asan-stack=0")
+endif()
