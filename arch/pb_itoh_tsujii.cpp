@@ -68,23 +68,34 @@ Rounds count_rounds(Builder& c, StepCounter& steps, const std::vector<int>& squa
     return {working, resumed, working & ~unfinished, tap};
 }
 
+BlockPtr squarer_block(const arith::Modulus& modulus) {
+    Builder c("squarer");
+    c.output("square", linear(squaring_map(modulus), c.input("x", modulus.degree())));
+    return share(c.finish());
+}
+
+Word squared(Builder& c, const BlockPtr& squarer, const std::string& name, Word x) {
+    return c.instantiate(name, squarer).connect("x", x)["square"];
+}
+
 /// x², x⁴, ..., after each of `count` squarers.
-std::vector<Word> cascade(Builder& c, const LinearMap& square, Word x, int count) {
-    const Section squarers(c, "squarers", Role::core);
+std::vector<Word> cascade(Builder& c, const BlockPtr& squarer, Word x, int count) {
     std::vector<Word> taps;
     taps.reserve(count);
-    for (int i = 0; i < count; ++i) taps.push_back(x = linear(square, x));
+    for (int i = 0; i < count; ++i) {
+        taps.push_back(x = squared(c, squarer, "squarer_" + std::to_string(i), x));
+    }
     return taps;
 }
 
 Block build(const Params& p) {
     const int m = p.integer("m");
-    const LinearMap square = squaring_map(p.modulus());
+    const BlockPtr squarer = squarer_block(p.modulus());
     const std::vector<ChainStep> chain = inversion_chain(m);
 
     Builder c("pb_itoh_tsujii");
     if (chain.empty()) {
-        registered_result(c, linear(square, registered_input(c, "a", m)));
+        registered_result(c, squared(c, squarer, "squarer", registered_input(c, "a", m)));
         return c.finish();
     }
     const Word a = c.input("a", m);
@@ -92,11 +103,11 @@ Block build(const Params& p) {
     const Word t = multiplier["result"];
     StepCounter steps(c, multiplier, static_cast<int>(chain.size()));
     // The input has a squarer of its own, so that its path does not lead through the cascade.
-    const Word a_squared = cascade(c, square, a, 1).front();
+    const Word a_squared = squared(c, squarer, "input_squarer", a);
     if (chain.size() == 1) {
         steps.start_steps(steps.product_ready());
         multiplier.connect("a", a).connect("b", a_squared);
-        c.output("result", cascade(c, square, t, 1).front());
+        c.output("result", squared(c, squarer, "squarer", t));
         return c.finish();
     }
 
@@ -113,7 +124,7 @@ Block build(const Params& p) {
     const Word s = rounds.resumed ? c.reg("s", m).next(power) : t;
     const Section multiplexers(c, "multiplexers", Role::support);
     const Word resumed = rounds.resumed ? rounds.resumed : c.zeros(1);
-    const std::vector<Word> taps = cascade(c, square, select(resumed, s, t), squarers);
+    const std::vector<Word> taps = cascade(c, squarer, select(resumed, s, t), squarers);
     // Zero between the rounds, so that S does not follow the multiplier's partial sums.
     power.drive(times(rounds.working, pick(rounds.tap, taps)));
 
