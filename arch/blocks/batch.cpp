@@ -94,12 +94,12 @@ Batch toeplitz_product(const Batch& diagonals, const Batch& vector) {
     return sum(columns);
 }
 
-// Joining lanes takes about ten pieces of wiring for each bit of the operands, and a sub-problem by
-// itself about five operations.
 Recursion::Recursion(int size, int ways, int products, int cutoff) : cutoff_(cutoff) {
     std::int64_t leaves = 1;
     for (int part = size; !stops_at(part); part = ceil_div(part, ways)) leaves *= products;
-    by_levels_ = leaves > 2 * size;
+    // Joining lanes takes time in proportion to the size. Simulation breaks even about here.
+    constexpr int leaves_per_bit = 6;
+    by_levels_ = leaves > leaves_per_bit * size;
 }
 
 std::vector<Batch> Recursion::solve(const std::vector<Factors>& problems,
