@@ -28,7 +28,7 @@ gfsim_library(arch SELF_REGISTERING USES gfsim::arith gfsim::circuit)
 gfsim_library(models SELF_REGISTERING USES gfsim::arch gfsim::systemc)
 gfsim_library(explore SELF_REGISTERING
               USES gfsim::models nlohmann_json::nlohmann_json SQLite::SQLite3
-                   Boost::program_options)
+                   Boost::program_options ZLIB::ZLIB)
 
 # Where a program that was built outside this tree, with architectures of its own, finds configs/.
 if(SKBUILD)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "circuit/gates/lut_packing.hpp"
 #include "circuit/gates/timing.hpp"
 
 namespace gfsim::circuit {
@@ -53,6 +54,14 @@ Cost measure_cost(const LoweredCircuit& lowered, const Technology& technology) {
 
     const TimingAnalysis timing(lowered);
     measure_core_levels(timing, cost);
+    if (const std::optional<Fabric>& fabric = technology.fabric) {
+        cost.packed = pack_luts(lowered, fabric->lut_inputs);
+        if (fabric->level_delay_ns) {
+            cost.cpd_ns = technology.register_overhead_ns +
+                          std::max(cost.packed->levels, 1) * *fabric->level_delay_ns;
+        }
+        return cost;
+    }
     const PerGateKind& delay = technology.delay_ns;
     cost.critical_path =
         timing.longest_path({{delay.and2, delay.xor2, delay.or2, delay.inverter, delay.mux2},

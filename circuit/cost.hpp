@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,12 @@ struct PathStep {
     Role role = Role::support;
 };
 
+struct LutCount {
+    std::int64_t luts = 0;
+    /// On the path that has the most.
+    int levels = 0;
+};
+
 /// Gate counts are of the circuit as described, less constant and unused gates. Area and delay are
 /// of what remains once identical gates within a block are merged.
 struct Cost {
@@ -46,6 +53,8 @@ struct Cost {
     double cpd_ns = 0;
     std::vector<BlockCost> blocks;
     std::vector<PathStep> critical_path;
+    /// For an FPGA, which has no area or critical_path, and no cpd_ns without a delay per level.
+    std::optional<LutCount> packed;
 };
 
 Cost measure_cost(const LoweredCircuit& lowered, const Technology& technology);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace gfsim::circuit {
@@ -13,7 +14,32 @@ struct PerGateKind {
     double mux2 = 0;
 };
 
-/// What a cell library makes of gates.
+struct PerCell {
+    PerGateKind gate;
+    double flip_flop = 0;
+};
+
+struct EnergyFigures {
+    /// Inside a cell whose output changes.
+    PerCell output_toggle_pj;
+    /// For each data input that changes.
+    PerCell input_toggle_pj;
+    /// For each flip-flop and clock.
+    double clock_pin_pj = 0;
+    PerCell leakage_nw;
+};
+
+/// An FPGA's logic: look-up tables, and flip-flops with an enable and a synchronous set or reset.
+struct Fabric {
+    static constexpr int min_lut_inputs = 3;
+    static constexpr int max_lut_inputs = 6;
+
+    int lut_inputs = 4;
+    /// A table and the routing after it. Without it there is no clock period.
+    std::optional<double> level_delay_ns;
+};
+
+/// What a cell library, or an FPGA, makes of gates.
 struct Technology {
     std::string name;
     PerGateKind area_um2;
@@ -26,6 +52,9 @@ struct Technology {
     double fan_out_delay_ns = 0;
     /// Clock-to-output and set-up time together.
     double register_overhead_ns = 0;
+    std::optional<EnergyFigures> energy;
+    /// If there is one, only the name and the register overhead count besides.
+    std::optional<Fabric> fabric;
 };
 
 }  // namespace gfsim::circuit

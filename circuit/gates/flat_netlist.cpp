@@ -83,4 +83,17 @@ FlatNetlist::FlatNetlist(const LoweredCircuit& lowered, Extent extent)
     }
 }
 
+std::vector<std::uint32_t> FlatNetlist::count_loads() const {
+    std::vector<std::uint32_t> loads(net_count());
+    const auto count = [&](const auto& sinks) {
+        for (const Net net : sinks) {
+            if (net != unused_net) ++loads[net];
+        }
+    };
+    for (const Gate& gate : gates) count(gate.inputs);
+    for (const std::vector<Net>& port : outputs) count(port);
+    count(flip_flop_inputs);
+    return loads;
+}
+
 }  // namespace gfsim::circuit

@@ -17,6 +17,8 @@ struct FlatNetlist {
     explicit FlatNetlist(const LoweredCircuit& lowered, Extent extent = Extent::whole);
 
     std::size_t net_count() const { return first_gate + gates.size(); }
+    /// By net: the inputs of gates and flip-flops, and the outputs, that it drives.
+    std::vector<std::uint32_t> count_loads() const;
 
     /// Where each of the top's inputs starts, and each register; both end with their own end.
     std::vector<Net> inputs;

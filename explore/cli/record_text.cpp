@@ -76,6 +76,10 @@ Table gates(const Record& record) {
 Table blocks(const Record& record) {
     std::vector<circuit::BlockCost> by_area = record.blocks;
     std::ranges::stable_sort(by_area, std::greater{}, &circuit::BlockCost::area_um2);
+    if (record.number("luts")) {
+        std::ranges::stable_sort(by_area, std::greater{},
+                                 [](const auto& block) { return block.gates.total(); });
+    }
     const double total_um2 = record.number("area_um2").value_or(0);
     const std::size_t listed = std::min(by_area.size(), max_listed_blocks);
     Table table("llrrr");

@@ -52,6 +52,7 @@ int run(const Arguments& arguments) {
         .design = design_from(arguments),
         .technology = load_technology(arguments.text_or("tech", default_technology)),
         .simulation = simulation_from(arguments),
+        .with_energy = arguments.has("energy"),
     });
     fmt::print("{}", arguments.has("json") ? record.to_json_document() : record_text(record));
     return record.status() == Status::ok ? exit_success : exit_failure;
@@ -69,6 +70,7 @@ const CommandRegistration registration({
             {"tech", "NAME|FILE", fmt::format("technology (default {})", default_technology)},
             {"timing", "lt|at|clocked",
              "SystemC style: loosely timed (default), approximately timed, or clocked"},
+            {"energy", "", "also estimate the energy of an operation, from simulated switching"},
             {"vcd", "FILE", "write a waveform"},
             {"flip", "REGISTER:BIT@CYCLE", "invert one register bit after that clock edge"},
             json_option(),

@@ -30,6 +30,10 @@ constexpr const char* skeleton = R"({
     "group_by": {"type": "array", "description": "Each group of points has its own front"},
     "vectors": {"type": "integer", "minimum": 1, "description": "Random operations to check at each point"},
     "seed": {"type": "integer", "minimum": 0, "description": "Seed of the random operands"},
+    "energy": {"type": "boolean", "description": "Estimate energy_pj even if it is not a goal"},
+    "synthesize": {"enum": ["none", "pareto", "all"], "description": "The points to synthesise"},
+    "liberty": {"type": ["string", "object"], "additionalProperties": {"type": "string"},
+                "description": "The Liberty file for synthesis, or one for each technology by name"},
     "limits": {"type": "object", "additionalProperties": false, "description": "For each point",
                "properties": {"seconds": {"type": "number", "exclusiveMinimum": 0},
                               "memory_mb": {"type": "integer", "minimum": 1}}}

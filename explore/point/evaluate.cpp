@@ -4,6 +4,8 @@
 
 #include "base/errors.hpp"
 #include "circuit/cost.hpp"
+#include "circuit/switching.hpp"
+#include "models/operation.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -29,6 +31,7 @@ void replicate(circuit::Cost& cost, int instances) {
     replicate_gates(cost.core_gates);
     cost.area_um2 *= instances;
     cost.area_ge *= instances;
+    if (cost.packed) cost.packed->luts *= instances;
     for (circuit::BlockCost& block : cost.blocks) {
         replicate_gates(block.gates);
         block.instances *= instances;
@@ -47,9 +50,13 @@ void add_cost(Record& record, const circuit::Cost& cost) {
     record.set("core_flip_flops", cost.core_gates.flip_flops);
     record.set("core_and_levels", cost.core_and_levels);
     record.set("core_xor_levels", cost.core_xor_levels);
-    record.set("area_ge", cost.area_ge);
-    record.set("area_um2", cost.area_um2);
-    record.set("cpd_ns", cost.cpd_ns);
+    if (cost.packed) {
+        record.set("luts", cost.packed->luts);
+        record.set("lut_levels", cost.packed->levels);
+    } else {
+        record.set("area_ge", cost.area_ge);
+        record.set("area_um2", cost.area_um2);
+    }
     record.blocks = cost.blocks;
 }
 
@@ -74,6 +81,11 @@ void add_simulation(Record& record, const models::SimulationResult& run, int ins
 
 /// Counted clocks, and what follows from them and the clock period.
 void add_times(Record& record, const circuit::Cost& cost, const models::SimulationResult& run) {
+    if (cost.packed) {
+        record.set("time_levels", run.latency_cycles * cost.packed->levels);
+        if (cost.cpd_ns == 0) return;
+    }
+    record.set("cpd_ns", cost.cpd_ns);
     const double fmax_mhz = 1000 / cost.cpd_ns;
     const double time_ns = run.latency_cycles * cost.cpd_ns;
     const double interval_ns = run.interval_cycles * cost.cpd_ns;
@@ -87,10 +99,25 @@ void add_times(Record& record, const circuit::Cost& cost, const models::Simulati
     record.set("bus_utilization", run.bus_utilization);
     record.set("accelerator_utilization", run.accelerator_utilization);
     record.set("time_ns", time_ns);
-    record.set("area_time", cost.area_ge * time_ns);
+    if (!cost.packed) record.set("area_time", cost.area_ge * time_ns);
     record.set("interval_ns", interval_ns);
     record.set("throughput_mops", 1000 / interval_ns);
     record.set("sustained_mops", run.sustained_operations_per_cycle * fmax_mhz);
+}
+
+double measure_energy_pj(const Job& job, const circuit::LoweredCircuit& lowered,
+                         const circuit::EnergyFigures& figures, bool is_pipelined, double cpd_ns) {
+    // The mean has long settled by then.
+    constexpr int max_operations = 4096;
+    const int operations = std::min(
+        job.simulation.vectors.value_or(models::default_vectors(job.design)), max_operations);
+    const circuit::FlatNetlist flat(lowered);
+    const circuit::Switching switching = circuit::measure_switching(
+        lowered.circuit().top(), flat,
+        {models::random_operands(job.design, operations + circuit::Workload::spare_operands,
+                                 job.simulation.seed),
+         is_pipelined, models::reference_for(job.design).max_latency_cycles});
+    return circuit::energy_pj(flat, switching, figures, cpd_ns);
 }
 
 std::string evaluate_to_json(const Job& job) {
@@ -118,10 +145,12 @@ Record unmeasured(const Job& job, Status status, std::string_view reason) {
 }
 
 Record evaluate(const Job& job) {
+    const circuit::EnergyFigures* energy = job.with_energy ? &job.technology->energy() : nullptr;
     const circuit::Circuit circuit(arch::build(job.design));
     // Simulation comes first, since it is what refuses bad operands.
     const models::SimulationResult run = models::simulate(job.design, circuit, job.simulation);
-    circuit::Cost cost = circuit::measure_cost(circuit, job.technology->figures);
+    const circuit::LoweredCircuit lowered(circuit);
+    circuit::Cost cost = circuit::measure_cost(lowered, job.technology->figures);
     const int instances = job.design.params.integer("instances");
     replicate(cost, instances);
 
@@ -129,6 +158,10 @@ Record evaluate(const Job& job) {
     add_simulation(record, run, instances);
     add_cost(record, cost);
     add_times(record, cost, run);
+    if (energy != nullptr) {
+        record.set("energy_pj",
+                   measure_energy_pj(job, lowered, *energy, run.interval_cycles == 1, cost.cpd_ns));
+    }
     if (job.with_critical_path) record.critical_path = cost.critical_path;
     const int multipliers = multipliers_within(circuit.top());
     if (multipliers > 0 && !record.number("multipliers")) record.set("multipliers", multipliers);

@@ -20,6 +20,8 @@ struct Job {
     models::SimulationOptions simulation;
     /// A sweep leaves out the signals of the critical path, which would double its store.
     bool with_critical_path = true;
+    /// The technology must then have energies.
+    bool with_energy = false;
 };
 
 }  // namespace gfsim::explore

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
+#include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
 #include "explore/installation.hpp"
@@ -13,26 +15,109 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int technology_format = 1;
+/// One figure of a file: where it stands, and where it goes.
+struct Key {
+    std::string name;
+    double* figure;
+    enum class Rule { required, positive, optional } rule = Rule::required;
+};
 
-double figure(const JsonNode& node) {
-    if (node.number() < 0) node.refuse(fmt::format("{} is negative", node.text()));
-    return node.number();
+using Keys = std::vector<Key>;
+using enum Key::Rule;
+
+Keys gate_keys(circuit::PerGateKind& gate, const Keys& others) {
+    Keys keys{{"and2", &gate.and2},
+              {"xor2", &gate.xor2},
+              {"or2", &gate.or2},
+              {"inverter", &gate.inverter},
+              {"mux2", &gate.mux2}};
+    keys.insert(keys.end(), others.begin(), others.end());
+    return keys;
 }
 
-double positive_figure(const JsonNode& node) {
-    if (figure(node) == 0) node.refuse("must be more than 0");
-    return node.number();
+Keys cell_keys(circuit::PerCell& cell, Keys others = {}) {
+    others.insert(others.begin(), {"flip_flop", &cell.flip_flop});
+    return gate_keys(cell.gate, others);
 }
 
-circuit::PerGateKind per_gate_kind(const JsonNode& node, std::vector<std::string> other_keys) {
-    other_keys.insert(other_keys.begin(), {"and2", "xor2", "or2", "inverter", "mux2"});
-    node.allow_only(other_keys);
-    return {.and2 = figure(node.at("and2")),
-            .xor2 = positive_figure(node.at("xor2")),
-            .or2 = figure(node.at("or2")),
-            .inverter = figure(node.at("inverter")),
-            .mux2 = figure(node.at("mux2"))};
+using Sections = std::vector<std::pair<std::string, Keys>>;
+
+Sections cost_sections(circuit::Technology& t) {
+    Sections sections{
+        {"area_um2", gate_keys(t.area_um2, {{"flip_flop", &t.flip_flop_area_um2},
+                                            {"nand2", &t.nand2_area_um2, positive}})},
+        {"delay_ns", gate_keys(t.delay_ns, {{"fan_out_doubling", &t.fan_out_delay_ns},
+                                            {"register_overhead", &t.register_overhead_ns}})}};
+    // Without these, a design's area or clock period could be zero.
+    for (auto& [name, keys] : sections)
+        std::ranges::find(keys, "xor2", &Key::name)->rule = positive;
+    return sections;
+}
+
+Sections energy_sections(circuit::EnergyFigures& energy) {
+    return {
+        {"output_toggle_pj", cell_keys(energy.output_toggle_pj)},
+        {"input_toggle_pj", cell_keys(energy.input_toggle_pj, {{"clock", &energy.clock_pin_pj}})},
+        {"leakage_nw", cell_keys(energy.leakage_nw)}};
+}
+
+double figure(const JsonNode& node, Key::Rule rule) {
+    constexpr double greatest = 1e12;
+    const double value = node.number();
+    if (value < 0) node.refuse(fmt::format("{} is negative", node.text()));
+    if (value > greatest) node.refuse(fmt::format("{} is too large", node.text()));
+    if (value == 0 && rule == positive) node.refuse("must be more than 0");
+    return value;
+}
+
+void read_sections(const JsonNode& object, const Sections& sections) {
+    for (const auto& [section, keys] : sections) {
+        const JsonNode& node = object.at(section);
+        std::vector<std::string> names;
+        for (const Key& key : keys) names.push_back(key.name);
+        node.allow_only(names);
+        for (const Key& key : keys) {
+            if (key.rule == optional && node.find(key.name) == nullptr) continue;
+            *key.figure = figure(node.at(key.name), key.rule);
+        }
+    }
+}
+
+Json sections_json(const Sections& sections) {
+    Json json;
+    for (const auto& [section, keys] : sections) {
+        for (const Key& key : keys) {
+            json[section][key.name] = json_number(std::stod(fmt::format("{:.5g}", *key.figure)));
+        }
+    }
+    return json;
+}
+
+void read_cells(const JsonNode& contents, circuit::Technology& figures) {
+    read_sections(contents, cost_sections(figures));
+    if (const JsonNode* energy = contents.find("energy")) {
+        energy->allow_only({"output_toggle_pj", "input_toggle_pj", "leakage_nw"});
+        read_sections(*energy, energy_sections(figures.energy.emplace()));
+    }
+}
+
+void read_fabric(const JsonNode& contents, circuit::Technology& figures) {
+    for (const char* key : {"area_um2", "delay_ns", "energy", "calibration"}) {
+        if (const JsonNode* node = contents.find(key)) node->refuse("does not go with fpga");
+    }
+    const JsonNode& fpga = contents.at("fpga");
+    fpga.allow_only({"lut_inputs", "level_delay_ns", "register_overhead_ns"});
+    circuit::Fabric& fabric = figures.fabric.emplace();
+    fabric.lut_inputs = static_cast<int>(
+        fpga.at("lut_inputs")
+            .integer(circuit::Fabric::min_lut_inputs, circuit::Fabric::max_lut_inputs));
+    if (const JsonNode* delay = fpga.find("level_delay_ns")) {
+        fabric.level_delay_ns = figure(*delay, positive);
+    }
+    if (const JsonNode* overhead = fpga.find("register_overhead_ns")) {
+        if (!fabric.level_delay_ns) overhead->refuse("needs level_delay_ns");
+        figures.register_overhead_ns = figure(*overhead, required);
+    }
 }
 
 void require_known_format(const JsonNode& format) {
@@ -50,22 +135,38 @@ TechnologyPtr load_file(const fs::path& path, const std::string& argument) {
 
 }  // namespace
 
+const circuit::EnergyFigures& TechnologyFile::energy() const {
+    if (figures.energy) return *figures.energy;
+    throw BadInput(fmt::format("technology {} has no energies; those from 'gfsim calibrate' do",
+                               quote(figures.name)));
+}
+
 TechnologyFile read_technology(const JsonNode& contents, const std::string& name) {
     require_known_format(contents.at("format"));
-    contents.allow_only({"format", "name", "description", "source", "area_um2", "delay_ns"});
-    const JsonNode& area = contents.at("area_um2");
-    const JsonNode& delay = contents.at("delay_ns");
-
-    circuit::Technology figures;
+    contents.allow_only({"format", "name", "description", "source", "area_um2", "delay_ns",
+                         "energy", "fpga", "calibration"});
+    TechnologyFile file{.contents = contents.to_json_text()};
+    circuit::Technology& figures = file.figures;
     figures.name = contents.find("name") != nullptr ? contents.at("name").text() : name;
     if (trim(figures.name).empty()) contents.refuse("the name is empty");
-    figures.area_um2 = per_gate_kind(area, {"flip_flop", "nand2"});
-    figures.flip_flop_area_um2 = figure(area.at("flip_flop"));
-    figures.nand2_area_um2 = positive_figure(area.at("nand2"));
-    figures.delay_ns = per_gate_kind(delay, {"fan_out_doubling", "register_overhead"});
-    figures.fan_out_delay_ns = figure(delay.at("fan_out_doubling"));
-    figures.register_overhead_ns = figure(delay.at("register_overhead"));
-    return {figures, contents.to_json_text()};
+    if (contents.find("fpga") != nullptr) {
+        read_fabric(contents, figures);
+    } else {
+        read_cells(contents, figures);
+    }
+    if (const JsonNode* record = contents.find("calibration")) {
+        record->allow_only({"library", "library_digest", "tools", "fitted", "held_out"});
+        if (const JsonNode* digest = record->find("library_digest"))
+            file.library_digest = digest->text();
+    }
+    return file;
+}
+
+Json figures_json(const circuit::Technology& figures) {
+    circuit::Technology copy = figures;
+    Json json = sections_json(cost_sections(copy));
+    if (copy.energy) json["energy"] = sections_json(energy_sections(*copy.energy));
+    return json;
 }
 
 TechnologyPtr load_technology(std::string_view name_or_file, const fs::path& folder) {

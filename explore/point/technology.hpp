@@ -6,12 +6,14 @@
 #include <string_view>
 
 #include "circuit/technology.hpp"
+#include "explore/io/json_output.hpp"
 
 namespace gfsim::explore {
 
 class JsonNode;
 
 constexpr std::string_view default_technology = "sky130";
+constexpr int technology_format = 1;
 
 struct TechnologyFile {
     circuit::Technology figures;
@@ -19,6 +21,11 @@ struct TechnologyFile {
     std::string contents;
     /// What `--tech` would take to find it again.
     std::string argument;
+    /// CellLibrary::digest of the library that it was calibrated on, or empty.
+    std::string library_digest;
+
+    /// Throws BadInput if the file has none.
+    const circuit::EnergyFigures& energy() const;
 };
 
 using TechnologyPtr = std::shared_ptr<const TechnologyFile>;
@@ -30,5 +37,8 @@ TechnologyPtr load_technology(std::string_view name_or_file,
 
 /// `name` holds unless the contents give one.
 TechnologyFile read_technology(const JsonNode& contents, const std::string& name);
+
+/// The keys of a technology file that hold a cell library's figures, to five significant digits.
+Json figures_json(const circuit::Technology& figures);
 
 }  // namespace gfsim::explore

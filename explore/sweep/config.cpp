@@ -36,6 +36,41 @@ std::vector<TechnologyPtr> read_technologies(const JsonNode* list, const fs::pat
     return technologies;
 }
 
+/// A goal that no technology can give would leave every front empty.
+Goals goals_for(const JsonNode& root, const std::vector<TechnologyPtr>& technologies) {
+    const auto all = [&](const auto& holds) {
+        return std::ranges::all_of(
+            technologies, [&](const TechnologyPtr& t) { return holds(t->figures.fabric); });
+    };
+    Goals goals = read_goals(root);
+    const auto refuse = [&](std::initializer_list<const char*> fields, std::string_view cause) {
+        for (const char* field : fields) {
+            if (goals.names(field)) root.refuse(fmt::format("{} is a goal, but {}", field, cause));
+        }
+    };
+    if (all([](const auto& fabric) { return !fabric; })) {
+        refuse({"luts", "lut_levels", "time_levels"}, "no technology is an FPGA, such as xilinx7");
+    } else if (all([](const auto& fabric) { return fabric.has_value(); })) {
+        if (root.find("objectives") == nullptr) goals.objectives = Goals::fpga_objectives();
+        refuse({"area_ge", "area_um2", "area_time"}, "an FPGA has luts in place of an area");
+    }
+    if (all([](const auto& fabric) { return fabric && !fabric->level_delay_ns; })) {
+        refuse(
+            {"cpd_ns", "fmax_mhz", "time_ns", "interval_ns", "throughput_mops", "sustained_mops"},
+            "the technology has no level_delay_ns; use time_levels");
+    }
+    return goals;
+}
+
+bool wants_energy(const JsonNode& root, const Goals& goals,
+                  const std::vector<TechnologyPtr>& technologies) {
+    const JsonNode* key = root.find("energy");
+    if (!(key != nullptr && key->flag()) && !goals.names("energy_pj")) return false;
+    for (const TechnologyPtr& technology : technologies)
+        root.blaming([&] { technology->energy(); });
+    return true;
+}
+
 }  // namespace
 
 models::SimulationOptions read_simulation(const JsonNode& object) {
@@ -68,7 +103,8 @@ Job Config::job(std::int64_t index) const {
     return {.design = combination(index).resolve(),
             .technology = technology(index),
             .simulation = simulation,
-            .with_critical_path = false};
+            .with_critical_path = false,
+            .with_energy = with_energy};
 }
 
 Config read_config(const fs::path& path) {
@@ -79,16 +115,20 @@ Config read_config(const fs::path& path) {
             R"(expected an object, such as {"designs": [{"arch": "pb-digit-serial", "m": 163}]})");
     }
     root.allow_only({"name", "description", "technology", "designs", "objectives", "constraints",
-                     "group_by", "vectors", "seed", "limits", "$schema"});
+                     "group_by", "vectors", "seed", "limits", "energy", "synthesize", "liberty",
+                     "$schema"});
     const JsonNode* name = root.find("name");
     const auto technologies = read_technologies(root.find("technology"), path.parent_path());
+    const Goals goals = goals_for(root, technologies);
     return {.document = std::move(document),
             .name = name != nullptr ? name->text() : path.stem().string(),
             .technologies = technologies,
             .space = DesignSpace(root.at("designs"), technologies.size()),
-            .goals = read_goals(root),
+            .goals = goals,
             .simulation = read_simulation(root),
-            .limits = read_limits(root)};
+            .limits = read_limits(root),
+            .with_energy = wants_energy(root, goals, technologies),
+            .synthesis = read_synthesis_plan(root, goals, technologies, path.parent_path())};
 }
 
 }  // namespace gfsim::explore

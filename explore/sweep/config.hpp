@@ -10,6 +10,7 @@
 #include "explore/process/worker_pool.hpp"
 #include "explore/sweep/design_space.hpp"
 #include "explore/sweep/goals.hpp"
+#include "explore/sweep/synthesis.hpp"
 
 namespace gfsim::explore {
 
@@ -25,6 +26,8 @@ struct Config {
     Goals goals;
     models::SimulationOptions simulation;
     Limits limits;
+    bool with_energy = false;
+    SynthesisPlan synthesis;
 
     /// Every design in the first technology, then in the second, and so on.
     std::int64_t size() const { return space.size() * std::ssize(technologies); }

@@ -46,6 +46,11 @@ Constraint read_constraint(const JsonNode& bounds) {
 
 }  // namespace
 
+bool Goals::names(std::string_view field) const {
+    return std::ranges::count(objectives, field) > 0 ||
+           std::ranges::count(constraints, field, &Constraint::field) > 0;
+}
+
 bool Goals::admit(const Record& record) const {
     const auto is_met = [&](const Constraint& constraint) {
         const std::optional<double> value = record.number(constraint.field);
@@ -56,8 +61,10 @@ bool Goals::admit(const Record& record) const {
 }
 
 std::vector<double> Goals::costs(const Record& record) const {
+    const bool for_fpga = record.number("luts") && objectives == Goals().objectives &&
+                          std::ranges::count(group_by, "technology") > 0;
     std::vector<double> costs;
-    for (const std::string& objective : objectives) {
+    for (const std::string& objective : for_fpga ? fpga_objectives() : objectives) {
         const std::optional<double> value = record.number(objective);
         if (!value) return {};
         const Field* field = find_field(objective);

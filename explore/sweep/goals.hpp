@@ -24,6 +24,11 @@ struct Goals {
     std::vector<Constraint> constraints;
     std::vector<std::string> group_by{"op", "m", "curve", "technology"};
 
+    /// What the default objectives mean for an FPGA.
+    static std::vector<std::string> fpga_objectives() { return {"luts", "time_levels"}; }
+
+    /// Whether the field is an objective or has a constraint.
+    bool names(std::string_view field) const;
     /// Whether the record is ok and meets every constraint. A field that it lacks meets none.
     bool admit(const Record& record) const;
     /// The objectives, negated where more is better. Empty if the record lacks one.

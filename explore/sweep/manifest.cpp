@@ -20,6 +20,7 @@ Json manifest_json(const Manifest& manifest) {
     json["technologies"] = manifest.technologies;
     json["version"] = manifest.version;
     json["identity"] = manifest.identity;
+    json["synthesizes_front"] = manifest.synthesizes_front;
     json["shard"] = fmt::format("{}/{}", manifest.shard.index, manifest.shard.count);
     return json;
 }
@@ -50,8 +51,11 @@ Manifest make_manifest(const Config& config, const Plan& plan, Shard shard) {
         .vectors = config.simulation.vectors.value_or(default_sweep_vectors),
         .seed = config.simulation.seed,
         .version = program_version(),
-        .identity = Digest::of(plan.identity.to_hex() + json_line(config.goals.to_json())).to_hex(),
-        .shard = shard};
+        .identity = Digest::of(plan.identity.to_hex() + json_line(config.goals.to_json()) +
+                               config.synthesis.identity())
+                        .to_hex(),
+        .shard = shard,
+        .synthesizes_front = config.synthesis.extent == SynthesisPlan::Extent::pareto};
     for (const TechnologyPtr& technology : config.technologies) {
         manifest.technologies[technology->figures.name] = technology->argument;
     }
@@ -67,7 +71,8 @@ Manifest read_manifest(Store& store) {
                       .seed = static_cast<std::uint64_t>(json.at("seed").integer(0, max_seed)),
                       .version = json.at("version").text(),
                       .identity = json.at("identity").text(),
-                      .shard = parse_shard(json.at("shard").text())};
+                      .shard = parse_shard(json.at("shard").text()),
+                      .synthesizes_front = json.at("synthesizes_front").flag()};
     for (const JsonNode& technology : json.at("technologies").members()) {
         manifest.technologies[technology.key()] = technology.text();
     }

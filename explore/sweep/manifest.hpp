@@ -25,6 +25,8 @@ struct Manifest {
     /// The same for the shards of one config, and different for any other.
     std::string identity;
     Shard shard;
+    /// Only the rows on a front have the results of synthesis.
+    bool synthesizes_front = false;
 };
 
 Manifest make_manifest(const Config& config, const Plan& plan, Shard shard);

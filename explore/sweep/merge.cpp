@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "explore/sweep/publish.hpp"
 #include "explore/sweep/store.hpp"
+#include "explore/sweep/synthesis.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -93,6 +94,7 @@ int merge_shards(const std::vector<std::string>& folders, const fs::path& out, b
     }
     Manifest manifest = shards.front().manifest;
     manifest.shard = {};
+    if (manifest.synthesizes_front) forget_synthesis_off_front(merged, rows, manifest.goals);
     return publish(merged, rows, manifest, with_report);
 }
 

@@ -14,9 +14,10 @@ namespace {
 
 /// What affects a record besides its design.
 std::string conditions_of(const Config& config, const TechnologyFile& technology) {
-    return Digest::of(fmt::format("{}\n{}\n{}\n{}\n{}", program_version(), technology.figures.name,
-                                  technology.contents, config.simulation.vectors.value_or(0),
-                                  config.simulation.seed))
+    return Digest::of(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", program_version(),
+                                  technology.figures.name, technology.contents,
+                                  config.simulation.vectors.value_or(0), config.simulation.seed,
+                                  config.with_energy))
         .to_hex();
 }
 

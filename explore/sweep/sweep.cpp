@@ -81,14 +81,17 @@ int run_sweep(const Config& config, const SweepOptions& options) {
         throw BadInput("--scheduler: " + why_no_python());
     for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, say_and_stop);
     const Plan plan = make_plan(config, options.shard);
+    const std::string tools = tool_versions(config);
     Store store(options.folder, Store::Access::write);
     try {
         complete(store, config, plan, options);
         std::vector<Digest> rows;
         rows.reserve(plan.points.size());
         for (const PlannedPoint& point : plan.points) rows.push_back(point.key);
-        return publish(store, rows, make_manifest(config, plan, options.shard),
-                       options.with_report);
+        const bool synthesized = synthesize_rows(store, config, plan, tools, options.jobs, rows);
+        const int status =
+            publish(store, rows, make_manifest(config, plan, options.shard), options.with_report);
+        return synthesized ? status : exit_failure;
     } catch (const BadInput&) {
         throw;
     } catch (const std::runtime_error& error) {

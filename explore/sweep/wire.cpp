@@ -23,7 +23,8 @@ Job read_job(const JsonNode& json) {
             .technology = std::make_shared<const TechnologyFile>(
                 read_technology(technology.at("contents"), technology.at("name").text())),
             .simulation = read_simulation(json),
-            .with_critical_path = false};
+            .with_critical_path = false,
+            .with_energy = json.find("energy") != nullptr && json.at("energy").flag()};
 }
 
 }  // namespace
@@ -40,6 +41,7 @@ std::string job_line(const Config& config, std::int64_t index, std::int64_t id) 
     json["technology"]["contents"] = Json::parse(technology.contents);
     json["vectors"] = config.simulation.vectors.value_or(default_sweep_vectors);
     json["seed"] = config.simulation.seed;
+    if (config.with_energy) json["energy"] = true;
     if (config.limits.seconds > 0) json["limits"]["seconds"] = config.limits.seconds;
     if (config.limits.memory_mb > 0) json["limits"]["memory_mb"] = config.limits.memory_mb;
     return json_line(json) + '\n';

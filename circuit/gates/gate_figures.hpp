@@ -1,0 +1,18 @@
+#pragma once
+
+#include <array>
+
+#include "circuit/gates/netlist.hpp"
+#include "circuit/technology.hpp"
+
+namespace gfsim::circuit {
+
+/// By GateKind.
+constexpr std::array gate_figures{&PerGateKind::and2, &PerGateKind::xor2, &PerGateKind::or2,
+                                  &PerGateKind::inverter, &PerGateKind::mux2};
+
+constexpr double figure_for(GateKind kind, const PerGateKind& figures) {
+    return figures.*gate_figures[static_cast<std::size_t>(kind)];
+}
+
+}  // namespace gfsim::circuit

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "circuit/gates/flat_netlist.hpp"
+
+namespace gfsim::circuit {
+
+/// The gates that are left for an FPGA's look-up tables, numbered as in the flat netlist.
+struct LutLogic {
+    explicit LutLogic(const LoweredCircuit& lowered);
+
+    Net first_gate;
+    /// Inverters, and the multiplexers that flip-flops take over, are bypassed: nothing reads them.
+    std::vector<Gate> gates;
+    /// What flip-flops and outputs need.
+    std::vector<Net> roots;
+};
+
+}  // namespace gfsim::circuit

@@ -1,0 +1,82 @@
+#include <fmt/core.h>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "explore/cli/design_arguments.hpp"
+#include "explore/cli/table.hpp"
+#include "explore/installation.hpp"
+#include "explore/point/evaluate.hpp"
+#include "explore/point/fields.hpp"
+#include "explore/synthesis/options.hpp"
+#include "explore/synthesis/synthesize.hpp"
+#include "explore/synthesis/table_figures.hpp"
+
+namespace gfsim::explore {
+namespace {
+
+/// The shipped technology that was calibrated on these very cells, or else their tables' figures.
+TechnologyPtr technology_for(const CellLibrary& library) {
+    for (const std::string& name : shipped_names("technology")) {
+        TechnologyPtr technology = load_technology(name);
+        if (technology->library_digest == library.digest) return technology;
+    }
+    fmt::print(stderr,
+               "gfsim: the estimate is rough, since no technology is calibrated on this "
+               "library; 'gfsim calibrate' makes one for --tech\n");
+    TechnologyFile file{table_figures(library)};
+    file.figures.name += " (uncalibrated)";
+    return std::make_shared<const TechnologyFile>(std::move(file));
+}
+
+std::string comparison(const Record& record) {
+    Table table("lrrr");
+    table.add({"", "estimate", "synthesis", "error"});
+    for (const auto& [field, synthesized] : synthesized_fields) {
+        const std::optional<double> estimate = record.number(field);
+        const std::optional<double> result = record.number(synthesized);
+        if (!estimate || !result) continue;
+        table.add({std::string(field), readable(*estimate), readable(*result),
+                   *result > 0 ? fmt::format("{:+.1f}%", 100 * (*estimate / *result - 1)) : ""});
+    }
+    return fmt::format("{} {}\nin {}\n\n{}", record.text("arch"), record.params.to_string(),
+                       printable(record.text("technology")), table.to_string(2));
+}
+
+int synthesize(const Arguments& arguments) {
+    Job job{.design = design_from(arguments)};
+    const FlowOptions options{timeout_seconds_from(arguments), arguments.text_or("keep", "")};
+    if (arguments.has("tech")) job.technology = load_technology(arguments.text("tech"));
+    CellLibraryPtr library;
+    if (!job.technology || !job.technology->figures.fabric) {
+        library = load_cell_library(arguments.text("liberty"));
+        if (!job.technology) job.technology = technology_for(*library);
+    } else if (arguments.has("liberty")) {
+        throw BadInput(fmt::format("{} is an FPGA, so it does not go with --liberty",
+                                   quote(job.technology->figures.name)));
+    }
+
+    const Record estimate = evaluate(job);
+    if (estimate.status() != Status::ok) throw std::runtime_error(estimate.text("reason"));
+    const Record record = with_synthesis(estimate, job, library.get(), options);
+    fmt::print("{}", arguments.has("json") ? record.to_json_document() : comparison(record));
+    return exit_success;
+}
+
+const CommandRegistration registration({
+    .name = "synth",
+    .operands = "ARCH KEY=VALUE... --liberty FILE",
+    .summary = "Synthesise one design with Yosys and OpenSTA, and set the estimate beside it",
+    .options =
+        {
+            liberty_option(),
+            {"tech", "NAME|FILE",
+             "technology of the estimate (default: the library's); an FPGA needs no --liberty"},
+            {"keep", "DIR", "leave the scripts, the netlist and the logs there"},
+            timeout_option(),
+            json_option(),
+        },
+    .run = synthesize,
+});
+
+}  // namespace
+}  // namespace gfsim::explore

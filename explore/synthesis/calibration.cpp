@@ -1,0 +1,161 @@
+#include "explore/synthesis/calibration.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <deque>
+#include <iterator>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "circuit/cost.hpp"
+#include "circuit/gates/gate_figures.hpp"
+#include "circuit/gates/lowered_circuit.hpp"
+#include "explore/cli/design_arguments.hpp"
+#include "explore/io/json_input.hpp"
+#include "explore/point/design_text.hpp"
+#include "explore/process/worker_pool.hpp"
+#include "explore/synthesis/least_squares.hpp"
+
+namespace gfsim::explore {
+namespace {
+
+using circuit::Technology;
+using Coefficients = std::vector<double*>;
+
+arch::Design read_design(const JsonNode& node) {
+    std::istringstream text(node.text());
+    const std::vector<std::string> words(std::istream_iterator<std::string>(text), {});
+    if (words.empty()) node.refuse("expected ARCH KEY=VALUE...");
+    return node.blaming(
+        [&] { return arch::resolve(words.front(), parse_settings(std::span(words).subspan(1))); });
+}
+
+/// A sample's gates, lowered once for the many trials of a fit.
+struct Specimen {
+    explicit Specimen(const Sample& sample)
+        : circuit(arch::build(sample.design)), lowered(circuit), result(sample.result) {}
+
+    circuit::Circuit circuit;
+    circuit::LoweredCircuit lowered;
+    CellResult result;
+};
+
+Coefficients with_gates(circuit::PerGateKind& gates, Coefficients others) {
+    for (const auto member : circuit::gate_figures) others.push_back(&(gates.*member));
+    return others;
+}
+
+template <typename Error>
+void fit(const Coefficients& coefficients, const std::deque<Specimen>& specimens, double stiffness,
+         const Error& error) {
+    const auto assign = [&](const Numbers& values) {
+        for (std::size_t i = 0; i < values.size(); ++i) *coefficients[i] = values[i];
+    };
+    Numbers start;
+    for (const double* coefficient : coefficients) start.push_back(*coefficient);
+    assign(fit_least_squares(
+        [&](const Numbers& values) {
+            assign(values);
+            Numbers errors;
+            for (const Specimen& specimen : specimens) errors.push_back(error(specimen));
+            return errors;
+        },
+        start, stiffness));
+}
+
+Json percent(double share) {
+    return json_number(std::round(1000 * share) / 10);
+}
+
+Json summary(const Numbers& errors) {
+    double sum = 0;
+    double worst = 0;
+    for (const double error : errors) {
+        sum += std::abs(error);
+        worst = std::max(worst, std::abs(error));
+    }
+    return {{"mean", percent(sum / static_cast<double>(errors.size()))}, {"worst", percent(worst)}};
+}
+
+}  // namespace
+
+std::vector<Sample> read_samples(const std::filesystem::path& path) {
+    const JsonNode file = read_json_file(path);
+    file.allow_only({"description", "fitted", "held_out"});
+    std::vector<Sample> samples;
+    for (const bool is_held_out : {false, true}) {
+        const JsonNode& list = file.at(is_held_out ? "held_out" : "fitted");
+        if (list.items().empty()) list.refuse("the list is empty");
+        for (const JsonNode& item : list.items()) {
+            const arch::Design design = read_design(item);
+            for (const Sample& other : samples) {
+                if (other.design.to_string() == design.to_string())
+                    item.refuse("it is listed twice");
+            }
+            samples.push_back({design, is_held_out});
+        }
+    }
+    return samples;
+}
+
+void synthesize_samples(std::vector<Sample>& samples, const CellLibrary& library,
+                        const FlowOptions& options, int jobs) {
+    int finished = 0;
+    WorkerPool pool(jobs);
+    for (Sample& sample : samples) {
+        const auto work = [&] {
+            const CellResult result =
+                synthesize_cells(*arch::build(sample.design), library, options);
+            return fmt::format("{} {}", result.area_um2, result.cpd_ns);
+        };
+        pool.submit(work, {}, [&](const Outcome& outcome) {
+            const std::string design = short_text(sample.design);
+            if (!outcome.failure.empty()) throw std::runtime_error(design + ": " + outcome.failure);
+            std::istringstream(outcome.output) >> sample.result.area_um2 >> sample.result.cpd_ns;
+            fmt::print(stderr, "[{}/{}] {}: {:.0f} µm², {:.3f} ns\n", ++finished, samples.size(),
+                       design, sample.result.area_um2, sample.result.cpd_ns);
+        });
+    }
+    pool.finish();
+}
+
+Technology fit_technology(const Technology& start, const std::vector<Sample>& samples) {
+    std::deque<Specimen> specimens;
+    for (const Sample& sample : samples) {
+        if (!sample.is_held_out) specimens.emplace_back(sample);
+    }
+    // About the scatter that synthesis leaves in each.
+    constexpr double area_stiffness = 0.01;
+    constexpr double delay_stiffness = 0.05;
+    Technology t = start;
+    fit(with_gates(t.area_um2, {&t.flip_flop_area_um2}), specimens, area_stiffness,
+        [&](const Specimen& specimen) {
+            return circuit::measure_cost(specimen.lowered, t).area_um2 / specimen.result.area_um2 -
+                   1;
+        });
+    fit(with_gates(t.delay_ns, {&t.fan_out_delay_ns, &t.register_overhead_ns}), specimens,
+        delay_stiffness, [&](const Specimen& specimen) {
+            return circuit::measure_cost(specimen.lowered, t).cpd_ns / specimen.result.cpd_ns - 1;
+        });
+    return t;
+}
+
+Json errors_json(const Technology& technology, const std::vector<Sample>& samples, bool held_out) {
+    Numbers area_errors;
+    Numbers delay_errors;
+    Json designs;
+    for (const Sample& sample : samples) {
+        if (sample.is_held_out != held_out) continue;
+        const circuit::Cost cost = circuit::measure_cost(Specimen(sample).lowered, technology);
+        area_errors.push_back(cost.area_um2 / sample.result.area_um2 - 1);
+        delay_errors.push_back(cost.cpd_ns / sample.result.cpd_ns - 1);
+        designs[short_text(sample.design)] = {{"area_error_percent", percent(area_errors.back())},
+                                              {"cpd_error_percent", percent(delay_errors.back())}};
+    }
+    return {{"area_error_percent", summary(area_errors)},
+            {"cpd_error_percent", summary(delay_errors)},
+            {"designs", designs}};
+}
+
+}  // namespace gfsim::explore

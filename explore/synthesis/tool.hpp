@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Running the synthesis tools.
+
+namespace gfsim::explore {
+
+struct Tool {
+    std::string_view name;
+    std::string_view program;
+    std::string_view debian_package;
+    std::string_view version_flag;
+};
+
+constexpr Tool yosys{"Yosys", "yosys", "yosys", "-V"};
+constexpr Tool opensta{"OpenSTA", "sta", "opensta", "-version"};
+
+/// Where tools run. Their scripts name files relative to it, so its path needs no quoting.
+class Workspace {
+public:
+    /// Without a folder, a temporary one that is removed with this object.
+    explicit Workspace(const std::filesystem::path& kept_folder = {});
+    ~Workspace();
+    Workspace(const Workspace&) = delete;
+    Workspace& operator=(const Workspace&) = delete;
+
+    void write(const std::string& file, std::string_view text) const;
+
+    /// What the tool printed, which is also in PROGRAM.log. Throws std::runtime_error if it is
+    /// missing, fails, prints an error or outlasts the limit. Nothing that it starts outlives it.
+    std::string run(const Tool& tool, const std::vector<std::string>& arguments,
+                    double limit_seconds) const;
+
+private:
+    std::filesystem::path folder_;
+    bool is_temporary_;
+};
+
+/// The first line that the tool prints of its version. Throws as Workspace::run() does.
+std::string version_of(const Tool& tool);
+
+}  // namespace gfsim::explore
