@@ -55,6 +55,11 @@ CONFIG: dict[str, Any] = {
 }
 
 
+def _field(name: str) -> str:
+    """Vega would read bus.width as a member of bus."""
+    return name.replace(".", r"\.")
+
+
 def _tick_label(scale: str, kind: ScaleKind) -> str:
     """Labels a logarithmic axis at 1, 2 and 5, where Vega would take 1, 2 and 3."""
     if kind == "linear":
@@ -68,7 +73,7 @@ def _tick_label(scale: str, kind: ScaleKind) -> str:
 def _axis(chart: str, channel: str, name: str, title: str, kind: ScaleKind) -> dict[str, Any]:
     labels = _tick_label(f"{chart}_{channel}", kind)
     return {
-        "field": name,
+        "field": _field(name),
         "type": "quantitative",
         "title": title,
         "scale": alt.Scale(type=kind, nice=False, padding=30),
@@ -94,7 +99,7 @@ def _by_architecture(archs: Architectures) -> dict[str, Any]:
 
 def _tooltip(texts: Titles, measures: Titles) -> list[alt.Tooltip]:
     return [alt.Tooltip(field=name, type="nominal", title=texts[name]) for name in texts] + [
-        alt.Tooltip(field=name, type="quantitative", title=title, format=",.6~r")
+        alt.Tooltip(field=_field(name), type="quantitative", title=title, format=",.6~r")
         for name, title in measures.items()
     ]
 
@@ -154,13 +159,14 @@ def pareto(
     def points(kind: str, standings: list[str], opacity: float, **mark: Any) -> alt.Chart:
         fading = alt.when(chosen).then(alt.value(opacity)).otherwise(alt.value(0.05))
         layer: alt.Chart = _rows(name, kind, *standings).mark_point(**mark)
-        if interactive and kind == "eligible":
-            layer = layer.add_params(chosen, zoom)
         return layer.encode(**look, opacity=fading if interactive else alt.value(opacity))
 
+    designs = points("designs", [EXCLUDED, DOMINATED, FRONT], 0.5, size=40, filled=True).encode(
+        fillOpacity=alt.when(standing=EXCLUDED).then(alt.value(0)).otherwise(alt.value(1))
+    )
     layers = [
-        points(EXCLUDED, [EXCLUDED], 0.35, size=30, filled=False, strokeWidth=1),
-        points("eligible", [DOMINATED, FRONT], 0.5, size=40, filled=True),
+        designs.add_params(chosen, zoom) if interactive else designs,
+        points(EXCLUDED, [EXCLUDED], 0.4, size=30, filled=False, strokeWidth=1),
         points(FRONT, [FRONT], 1, size=135, filled=True, stroke="white", strokeWidth=0.8),
         *_picks(name),
         *_published(name, {x: measures[x], y: measures[y]}),

@@ -47,7 +47,13 @@ MEASURES = {
     "core_xor_levels": Field("Core path", "XOR levels"),
     "multiplication_steps": Field("Latency", "products"),
 }
-SIZES = {"m": Field("Field degree m", "bits"), "d": Field("Digit size d", "bits")}
+SIZES = {
+    "m": Field("Field degree m", "bits"),
+    "d": Field("Digit size d", "bits"),
+    "bus.width": Field("Bus width", "bits"),
+    "bus.latency": Field("Bus latency", "cycles"),
+    "instances": Field("Instances", "accelerators"),
+}
 MAXIMISED = {"throughput_mops", "sustained_mops", "fmax_mhz"}
 
 # Each of these is in one unit for standard cells and in another for an FPGA.

@@ -60,8 +60,8 @@ def _chart_templates(archs: list[str]) -> dict[str, Any]:
 
 def _measures(sweep: pd.DataFrame) -> list[str]:
     """What the page offers as axes."""
-    names = [*fields.MEASURES, *fronts.objectives_of(sweep), *fields.SIZES]
-    return fields.present(sweep, names)
+    sizes = [name for name in fields.present(sweep, fields.SIZES) if sweep[name].nunique() > 1]
+    return fields.present(sweep, [*fields.MEASURES, *fronts.objectives_of(sweep), *sizes])
 
 
 def _shared_keys(groups: list[Group]) -> list[str]:
@@ -76,7 +76,7 @@ def _short_title(group: Group, shared: list[str]) -> str:
 
 
 def _group_data(group: Group, shares: list[breakdown.Row], measures: list[str]) -> dict[str, Any]:
-    columns = fields.present(group.points, [*plots.TEXT_COLUMNS, "command", *measures])
+    columns = fields.present(group.points, [*plots.TEXT_COLUMNS, "command", "d", *measures])
     table = group.points[columns].to_json(orient="split", index=False, double_precision=6)
     return {
         "archs": group.archs,

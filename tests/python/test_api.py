@@ -110,6 +110,16 @@ def test_paths_in_a_dict_start_from_the_current_folder(root, tmp_path, monkeypat
     assert list(frame["technology"]) == ["=NA"]
 
 
+def test_compare_gives_the_programs_rows(gfsim):
+    rows = json.loads(gfsim("compare", "fan-hasan", "--json").stdout)
+    frame = api.compare("fan-hasan")
+    assert list(frame["id"]) == [row["id"] for row in rows]
+    assert list(frame["printed"]) == [row["printed"] for row in rows]
+    assert frame["verdict"].dtype == "string"
+    with pytest.raises(api.BadInput, match="nobody"):
+        api.compare("nobody")
+
+
 def test_load_names_what_is_wrong(folder, tmp_path):
     with pytest.raises(api.BadInput, match="holds no sweep"):
         api.load(tmp_path)

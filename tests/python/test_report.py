@@ -187,6 +187,22 @@ def test_a_sweep_without_one_working_design(visit, tmp_path):
     expect(visit(tmp_path).locator("#problems td")).to_contain_text(["failed", "2", AWKWARD])
 
 
+@pytest.mark.parametrize(
+    ("goals", "axis"),
+    [
+        ({"objectives": ["bus.width", "transaction_cycles"]}, "Bus width (bits)"),
+        ({"objectives": ["fmax_mhz"], "group_by": [], "technology": ["unit", "sky130"]}, "(MHz)"),
+        ({"constraints": {"area_ge": {"max": 1}}}, "Area (GE)"),
+    ],
+)
+def test_other_goals_are_drawn(visit, tmp_path, goals, axis):
+    designs = [{"arch": "pb-digit-serial", "m": 11, "d": [2, 4], "bus.width": [8, 32]}]
+    frame = api.sweep({"designs": designs, **goals}, tmp_path)
+    page = visit(tmp_path)
+    expect(page.locator("#pareto .pareto_designs_marks path")).to_have_count(len(frame))
+    expect(page.locator("#pareto .role-axis-title").first).to_contain_text(axis)
+
+
 def test_a_comparison_needs_no_sweep(visit, tmp_path):
     cell = {"paper": "shu", "table": "II", "ours": None, "note": AWKWARD}
     cells = [

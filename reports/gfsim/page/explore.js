@@ -36,18 +36,21 @@ function draw(target, spec, rows, whenDrawn) {
   }).catch(console.error);
 }
 
+// Vega would read bus.width as a member of bus.
+const encode = (name) => ({ field: name.replaceAll(".", "\\."), title: titles[name] });
+
 // A template with real fields in place of x and y.
 function fillIn(template, axes) {
   const spec = structuredClone(template);
   for (const [channel, field] of Object.entries(axes)) {
-    Object.assign(spec.encoding[channel], { field, title: titles[field] });
+    Object.assign(spec.encoding[channel], encode(field));
   }
   for (const { name, encoding } of spec.layer.filter((layer) => layer.encoding?.tooltip)) {
     const shown = new Set([...(name === "pareto_published" ? [] : group.headline), ...Object.values(axes)]);
     const measure = encoding.tooltip.find(({ field }) => field === "y");
     encoding.tooltip = [
       ...encoding.tooltip.filter(({ type }) => type === "nominal"),
-      ...[...shown].map((field) => ({ ...measure, field, title: titles[field] })),
+      ...[...shown].map((field) => ({ ...measure, ...encode(field) })),
     ];
   }
   return spec;
@@ -93,7 +96,7 @@ function drawPareto() {
   spec.layer[0].mark.interpolate = group.staircase;
   // A layer is named after the rows that it draws, and Vega warns of one that has none.
   const present = new Set(rows.flatMap((row) => [row.standing, row.picks && "picks"]));
-  present.add("eligible");
+  present.add("designs");
   if (onObjectives && present.has("front")) present.add("staircase");
   spec.layer = spec.layer.filter(({ name }) => present.has(name.split("_")[1]));
 
