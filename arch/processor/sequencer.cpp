@@ -157,32 +157,31 @@ std::vector<Word> Sequencer::taken_branches(const Signals& conditions) {
     return taken;
 }
 
+/// The candidates for the next word meet in one AND-OR. Behind a chain of multiplexers, the ROMs
+/// would set the clock period.
 Word Sequencer::add_control_word(const std::vector<Word>& taken) {
-    const int address_bits = address_.width();
-    const int control_bits = static_cast<int>(columns_.size());
-    const int width = address_bits + control_bits;
-    Word next = step_rom(width, [&](int i) {
-        if (program_[i].finishes) return Bits(width);
-        return word_of(program_[i].next.empty() ? i + 1 : index_of(program_[i].next));
-    });
-    for (std::size_t rank = taken.size(); rank-- > 0;) {
+    const Register control = c_.reg("control", static_cast<int>(columns_.size()));
+    const int width = address_.width() + control.width();
+    std::vector<Word> candidates{times(c_.start(), c_.constant(word_of(0))),
+                                 times(~(c_.start() | acting_), concat({address_, control}))};
+    std::vector<Word> preferred{c_.start(), ~acting_};
+    for (std::size_t rank = 0; rank < taken.size(); ++rank) {
         const Word target = step_rom(width, [&](int i) {
             const std::vector<Branch>& branches = program_[i].branches;
             return rank < branches.size() ? word_of(index_of(branches[rank].target)) : Bits(width);
         });
-        next = select(taken[rank], target, next);
+        candidates.push_back(times(times(taken[rank], ~either(preferred)), target));
+        preferred.push_back(taken[rank]);
     }
+    const Word successor = step_rom(width, [&](int i) {
+        if (program_[i].finishes) return Bits(width);
+        return word_of(program_[i].next.empty() ? i + 1 : index_of(program_[i].next));
+    });
+    candidates.push_back(times(~either(preferred), successor));
 
-    const Register control = c_.reg("control", control_bits);
-    const Word first = c_.constant(word_of(0));
-    const auto load = [&](const Register& part, int from) {
-        part.reset_to(0)
-            .on_start(first.slice(from, part.width()))
-            .when(acting_, next.slice(from, part.width()));
-    };
-    load(address_, 0);
-    load(control, address_bits);
-    return control;
+    const Word next = either(candidates).named("next_word");
+    address_.reset_to(0).next(next.slice(0, address_.width()));
+    return control.reset_to(0).next(next.slice(address_.width(), control.width()));
 }
 
 void Sequencer::add_probes() {
