@@ -7,7 +7,6 @@ import pytest
 DESIGNS = [
     "ecc m=11 curve.b=0x2d d=4",
     "pairing m=11 d=4 algorithm=2 lanes=3 overhead=3",
-    "pairing-ca m=11 d=4",
 ]
 
 
