@@ -162,9 +162,8 @@ std::vector<Word> Sequencer::taken_branches(const Signals& conditions) {
 Word Sequencer::add_control_word(const std::vector<Word>& taken) {
     const Register control = c_.reg("control", static_cast<int>(columns_.size()));
     const int width = address_.width() + control.width();
-    std::vector<Word> candidates{times(c_.start(), c_.constant(word_of(0))),
-                                 times(~(c_.start() | acting_), concat({address_, control}))};
-    std::vector<Word> preferred{c_.start(), ~acting_};
+    std::vector<Word> candidates{times(c_.start(), c_.constant(word_of(0)))};
+    std::vector<Word> preferred{c_.start()};
     for (std::size_t rank = 0; rank < taken.size(); ++rank) {
         const Word target = step_rom(width, [&](int i) {
             const std::vector<Branch>& branches = program_[i].branches;
@@ -180,8 +179,10 @@ Word Sequencer::add_control_word(const std::vector<Word>& taken) {
     candidates.push_back(times(~either(preferred), successor));
 
     const Word next = either(candidates).named("next_word");
-    address_.reset_to(0).next(next.slice(0, address_.width()));
-    return control.reset_to(0).next(next.slice(address_.width(), control.width()));
+    // A unit's `done` may come late in the clock, so it decides last.
+    const Word advance = c_.start() | acting_;
+    address_.reset_to(0).when(advance, next.slice(0, address_.width()));
+    return control.reset_to(0).when(advance, next.slice(address_.width(), control.width()));
 }
 
 void Sequencer::add_probes() {
