@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "circuit/gates/gate_figures.hpp"
 #include "circuit/gates/lut_packing.hpp"
 #include "circuit/gates/timing.hpp"
 
@@ -15,7 +16,22 @@ double area_um2(const GateCounts& counts, const Technology& technology) {
            counts.mux_gates * area.mux2 + counts.flip_flops * technology.flip_flop_area_um2;
 }
 
-void add_variant(const Variant& variant, const Technology& technology, Cost& cost) {
+/// By section.
+std::vector<double> saved_by_inner_gates_um2(const Variant& variant, const Loading::Local& local,
+                                             const Technology& technology) {
+    std::vector<double> saved(variant.merged.size());
+    for (std::size_t i = 0; i < local.is_inner.size(); ++i) {
+        if (local.is_inner[i] == 0) continue;
+        const Gate& gate = variant.netlist.gates[i];
+        saved[gate.section(*variant.block)] += figure_for(gate.kind, technology.area_um2) *
+                                               (1 - figure_for(gate.kind, technology.inner_area));
+    }
+    return saved;
+}
+
+void add_variant(const Variant& variant, const Loading::Local& local, const Technology& technology,
+                 Cost& cost) {
+    const std::vector<double> saved_um2 = saved_by_inner_gates_um2(variant, local, technology);
     for (std::size_t i = 0; i < variant.described.size(); ++i) {
         if (variant.described[i].total() == 0) continue;
         const Block::Section& section = variant.block->sections[i];
@@ -24,7 +40,8 @@ void add_variant(const Variant& variant, const Technology& technology, Cost& cos
             return other.name == name && other.role == section.role;
         });
         if (block == cost.blocks.end()) block = cost.blocks.insert(block, {name, section.role});
-        const double area = variant.instances * area_um2(variant.merged[i], technology);
+        const double area =
+            variant.instances * (area_um2(variant.merged[i], technology) - saved_um2[i]);
         block->instances += variant.instances;
         block->gates.add(variant.described[i], variant.instances);
         block->area_um2 += area;
@@ -35,10 +52,22 @@ void add_variant(const Variant& variant, const Technology& technology, Cost& cos
     }
 }
 
-void measure_core_levels(const TimingAnalysis& timing, Cost& cost) {
+void measure_area(const Loading& loading, const Technology& technology, Cost& cost) {
+    for (std::size_t i = 0; i < loading.variants.size(); ++i) {
+        add_variant(loading.lowered.variants()[i], loading.variants[i], technology, cost);
+    }
+    const double buffers_um2 =
+        technology.buffer_area_um2 * static_cast<double>(loading.buffered_inputs());
+    if (buffers_um2 > 0) cost.blocks.push_back({"buffers", Role::support, 1, {}, buffers_um2});
+    cost.area_um2 += buffers_um2;
+    cost.area_ge = cost.area_um2 / technology.nand2_area_um2;
+}
+
+void measure_core_levels(const Loading& loading, Cost& cost) {
     // An XOR is slower than an AND by too little to outweigh a level.
     constexpr double xor_delay = 1 + 0x1p-20;
-    for (const PathStep& step : timing.longest_path({.gate = {1, xor_delay}, .core_only = true})) {
+    for (const PathStep& step :
+         longest_path(loading, {.delay_ns = {1, xor_delay}}, Timed::core_only)) {
         if (step.role != Role::core) continue;
         if (step.kind == "and") ++cost.core_and_levels;
         if (step.kind == "xor") ++cost.core_xor_levels;
@@ -49,11 +78,9 @@ void measure_core_levels(const TimingAnalysis& timing, Cost& cost) {
 
 Cost measure_cost(const LoweredCircuit& lowered, const Technology& technology) {
     Cost cost;
-    for (const Variant& variant : lowered.variants()) add_variant(variant, technology, cost);
-    cost.area_ge = cost.area_um2 / technology.nand2_area_um2;
-
-    const TimingAnalysis timing(lowered);
-    measure_core_levels(timing, cost);
+    const Loading loading(lowered);
+    measure_area(loading, technology, cost);
+    measure_core_levels(loading, cost);
     if (const std::optional<Fabric>& fabric = technology.fabric) {
         cost.packed = pack_luts(lowered, fabric->lut_inputs);
         if (fabric->level_delay_ns) {
@@ -62,10 +89,7 @@ Cost measure_cost(const LoweredCircuit& lowered, const Technology& technology) {
         }
         return cost;
     }
-    const PerGateKind& delay = technology.delay_ns;
-    cost.critical_path =
-        timing.longest_path({{delay.and2, delay.xor2, delay.or2, delay.inverter, delay.mux2},
-                             technology.fan_out_delay_ns});
+    cost.critical_path = longest_path(loading, technology);
     cost.cpd_ns = technology.register_overhead_ns +
                   (cost.critical_path.empty() ? 0 : cost.critical_path.back().arrival_ns);
     return cost;

@@ -14,7 +14,7 @@ class LoweredCircuit;
 
 /// One section of one block, over all of its instances. Together they make up the whole design.
 struct BlockCost {
-    /// "block.section"
+    /// "block.section"; or "buffers", which have an area and no gates.
     std::string name;
     Role role;
     int instances = 0;

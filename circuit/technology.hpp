@@ -14,6 +14,14 @@ struct PerGateKind {
     double mux2 = 0;
 };
 
+/// What remains of a gate's figure when its only load is an AND, OR, inverter or multiplexer. The
+/// two then share a compound cell, or alternate in polarity. An XOR never does.
+struct InnerShare {
+    /// AND, OR and inverter.
+    double logic = 1;
+    double mux = 1;
+};
+
 struct PerCell {
     PerGateKind gate;
     double flip_flop = 0;
@@ -52,6 +60,12 @@ struct Technology {
     double fan_out_delay_ns = 0;
     /// Clock-to-output and set-up time together.
     double register_overhead_ns = 0;
+    /// Of buffers, for each input on a net that needs them.
+    double buffer_area_um2 = 0;
+    /// Added again for each doubling of an XOR's fan-out until buffers take over: it drives weakly.
+    double xor_fan_out_delay_ns = 0;
+    InnerShare inner_area;
+    InnerShare inner_delay;
     std::optional<EnergyFigures> energy;
     /// If there is one, only the name and the register overhead count besides.
     std::optional<Fabric> fabric;

@@ -15,4 +15,8 @@ constexpr double figure_for(GateKind kind, const PerGateKind& figures) {
     return figures.*gate_figures[static_cast<std::size_t>(kind)];
 }
 
+constexpr double figure_for(GateKind kind, const InnerShare& share) {
+    return kind == GateKind::mux2 ? share.mux : share.logic;
+}
+
 }  // namespace gfsim::circuit

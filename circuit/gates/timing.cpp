@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "circuit/gates/gate_figures.hpp"
+
 namespace gfsim::circuit {
 namespace {
 
@@ -39,41 +41,20 @@ std::string name_downstream(const Block& block, NodeId node) {
     return block.sections[block.nodes[node].section].name;
 }
 
-}  // namespace
-
-TimingAnalysis::TimingAnalysis(const LoweredCircuit& lowered)
-    : lowered_(lowered),
-      flat_(lowered, FlatNetlist::Extent::boundaries),
-      flat_fan_out_(flat_.net_count()) {
-    for (const Variant& variant : lowered.variants()) {
-        const Netlist& netlist = variant.netlist;
-        auto& loads = local_fan_out_.emplace_back(variant.pins.first_gate() + netlist.gates.size());
-        for (const Gate& gate : netlist.gates) {
-            for (const Net input : gate.inputs) {
-                if (!is_constant(input)) ++loads[input];
-            }
-        }
-        for (const Net net :
-             std::span(netlist.sinks).subspan(variant.pins.first_flip_flop_sink())) {
-            if (net != unused_net) ++loads[net];
-        }
-    }
-    for (int instance = 0; instance < flat_.nets.size(); ++instance) {
-        const std::vector<std::uint32_t>& loads = local_fan_out_[lowered.variant_index(instance)];
-        for (Net net = 0; net < flat_.nets[instance].size(); ++net) {
-            flat_fan_out_[flat_.nets[instance][net]] += loads[net];
-        }
-    }
-    for (const std::vector<Net>& port : flat_.outputs) {
-        for (const Net net : port) ++flat_fan_out_[net];
-    }
-}
-
 /// One analysis: forwards through the flat gates, and backwards through each variant's others.
-class TimingAnalysis::Walk {
+class Walk {
 public:
-    Walk(const TimingAnalysis& analysis, const DelayModel& model)
-        : analysis_(analysis), lowered_(analysis.lowered_), flat_(analysis.flat_), model_(model) {
+    Walk(const Loading& loading, const Technology& technology, Timed timed)
+        : loading_(loading),
+          lowered_(loading.lowered),
+          flat_(loading.flat),
+          technology_(technology),
+          timed_(timed) {
+        for (std::size_t i = 0; i < gate_figures.size(); ++i) {
+            const auto kind = static_cast<GateKind>(i);
+            const double delay_ns = figure_for(kind, technology.delay_ns);
+            gate_ns_[i] = {delay_ns, delay_ns * figure_for(kind, technology.inner_delay)};
+        }
         find_arrivals();
         for (int i = 0; i < lowered_.variants().size(); ++i)
             remaining_.push_back(find_remaining(i));
@@ -107,9 +88,24 @@ public:
     }
 
 private:
-    double delay(const Gate& gate, const Block& block, std::uint32_t fan_out) const {
-        if (model_.core_only && block.sections[gate.section(block)].role != Role::core) return 0;
-        return model_.gate[static_cast<std::size_t>(gate.kind)] + model_.fan_out * log2_of(fan_out);
+    double delay(const Gate& gate, const Block& block, std::uint32_t fan_out,
+                 std::uint8_t is_inner) const {
+        if (timed_ == Timed::core_only && block.sections[gate.section(block)].role != Role::core)
+            return 0;
+        const double own_ns = gate_ns_[static_cast<std::size_t>(gate.kind)][is_inner];
+        if (fan_out == 1) return own_ns;
+        const double weak_drive_ns =
+            gate.kind == GateKind::xor2 ? technology_.xor_fan_out_delay_ns : 0;
+        return own_ns + technology_.fan_out_delay_ns * log2_of(fan_out) +
+               weak_drive_ns * log2_of(std::min(fan_out, max_unbuffered_fan_out));
+    }
+
+    /// Of a gate that is not laid flat.
+    double inside_delay(int index, std::size_t gate) const {
+        const Variant& variant = lowered_.variants()[index];
+        const Loading::Local& local = loading_.variants[index];
+        return delay(variant.netlist.gates[gate], *variant.block,
+                     local.fan_out[variant.pins.first_gate() + gate], local.is_inner[gate]);
     }
 
     Net latest_input(const Gate& gate) const {
@@ -119,21 +115,21 @@ private:
     void find_arrivals() {
         arrival_.assign(flat_.net_count(), no_path);
         for (Net net = reset_net; net < flat_.first_gate; ++net) {
-            arrival_[net] = model_.fan_out * log2_of(analysis_.flat_fan_out_[net]);
+            arrival_[net] = technology_.fan_out_delay_ns * log2_of(loading_.flat_fan_out[net]);
         }
         for (std::size_t i = 0; i < flat_.gates.size(); ++i) {
             const Block& block = *lowered_.variant(flat_.gate_instances[i]).block;
             const Net net = flat_.first_gate + i;
-            arrival_[net] = arrival_[latest_input(flat_.gates[i])] +
-                            delay(flat_.gates[i], block, analysis_.flat_fan_out_[net]);
+            arrival_[net] =
+                arrival_[latest_input(flat_.gates[i])] +
+                delay(flat_.gates[i], block, loading_.flat_fan_out[net], loading_.flat_is_inner[i]);
         }
     }
 
     /// For each net, the longest way to a flip-flop through the gates that are not laid flat.
     std::vector<double> find_remaining(int index) const {
         const Variant& variant = lowered_.variants()[index];
-        const std::vector<std::uint32_t>& fan_out = analysis_.local_fan_out_[index];
-        std::vector<double> remaining(fan_out.size(), no_path);
+        std::vector<double> remaining(loading_.variants[index].fan_out.size(), no_path);
         for (const Net net :
              std::span(variant.netlist.sinks).subspan(variant.pins.first_flip_flop_sink())) {
             if (net != unused_net) remaining[net] = 0;
@@ -141,7 +137,7 @@ private:
         for (std::size_t i = variant.netlist.gates.size(); i-- > variant.boundary_gates;) {
             const Gate& gate = variant.netlist.gates[i];
             const Net net = variant.pins.first_gate() + i;
-            const double through = remaining[net] + delay(gate, *variant.block, fan_out[net]);
+            const double through = remaining[net] + inside_delay(index, i);
             for (const Net input : gate.inputs) {
                 if (through > remaining[input]) remaining[input] = through;
             }
@@ -160,8 +156,7 @@ private:
 
     PathStep source_step(Net net) const {
         const Circuit& circuit = lowered_.circuit();
-        PathStep step{"rst", "input", static_cast<int>(analysis_.flat_fan_out_[net]),
-                      arrival_[net]};
+        PathStep step{"rst", "input", static_cast<int>(loading_.flat_fan_out[net]), arrival_[net]};
         if (net == reset_net) return step;
         const bool is_input = net < flat_.first_flip_flop;
         const std::vector<Net>& starts = is_input ? flat_.inputs : flat_.registers;
@@ -178,7 +173,7 @@ private:
         while (net >= flat_.first_gate) {
             const std::size_t i = net - flat_.first_gate;
             path.push_back(gate_step(flat_.gate_instances[i], flat_.gates[i],
-                                     analysis_.flat_fan_out_[net], arrival_[net]));
+                                     loading_.flat_fan_out[net], arrival_[net]));
             net = latest_input(flat_.gates[i]);
         }
         path.push_back(source_step(net));
@@ -195,24 +190,30 @@ private:
             const Gate& gate = variant.netlist.gates[i];
             if (gate.inputs[0] != net && gate.inputs[1] != net && gate.inputs[2] != net) continue;
             const Net output = variant.pins.first_gate() + i;
-            const std::uint32_t fan_out = analysis_.local_fan_out_[index][output];
-            const double own = delay(gate, *variant.block, fan_out);
+            const std::uint32_t fan_out = loading_.variants[index].fan_out[output];
+            const double own = inside_delay(index, i);
             if (remaining[output] + own != remaining[net]) continue;
             path.push_back(gate_step(from.instance, gate, fan_out, path.back().arrival_ns + own));
             net = output;
         }
     }
 
-    const TimingAnalysis& analysis_;
+    const Loading& loading_;
     const LoweredCircuit& lowered_;
     const FlatNetlist& flat_;
-    const DelayModel& model_;
+    const Technology& technology_;
+    Timed timed_;
+    /// By GateKind: of an ordinary gate, and of an inner one.
+    std::array<std::array<double, 2>, gate_figures.size()> gate_ns_{};
     std::vector<double> arrival_;
     std::vector<std::vector<double>> remaining_;
 };
 
-std::vector<PathStep> TimingAnalysis::longest_path(const DelayModel& model) const {
-    return Walk(*this, model).longest_path();
+}  // namespace
+
+std::vector<PathStep> longest_path(const Loading& loading, const Technology& technology,
+                                   Timed timed) {
+    return Walk(loading, technology, timed).longest_path();
 }
 
 }  // namespace gfsim::circuit

@@ -45,9 +45,16 @@ using Sections = std::vector<std::pair<std::string, Keys>>;
 Sections cost_sections(circuit::Technology& t) {
     Sections sections{
         {"area_um2", gate_keys(t.area_um2, {{"flip_flop", &t.flip_flop_area_um2},
-                                            {"nand2", &t.nand2_area_um2, positive}})},
-        {"delay_ns", gate_keys(t.delay_ns, {{"fan_out_doubling", &t.fan_out_delay_ns},
-                                            {"register_overhead", &t.register_overhead_ns}})}};
+                                            {"nand2", &t.nand2_area_um2, positive},
+                                            {"buffered_input", &t.buffer_area_um2, optional},
+                                            {"inner_logic_share", &t.inner_area.logic, optional},
+                                            {"inner_mux_share", &t.inner_area.mux, optional}})},
+        {"delay_ns",
+         gate_keys(t.delay_ns, {{"fan_out_doubling", &t.fan_out_delay_ns},
+                                {"register_overhead", &t.register_overhead_ns},
+                                {"xor_fan_out_doubling", &t.xor_fan_out_delay_ns, optional},
+                                {"inner_logic_share", &t.inner_delay.logic, optional},
+                                {"inner_mux_share", &t.inner_delay.mux, optional}})}};
     // Without these, a design's area or clock period could be zero.
     for (auto& [name, keys] : sections)
         std::ranges::find(keys, "xor2", &Key::name)->rule = positive;

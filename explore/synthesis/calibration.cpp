@@ -129,13 +129,15 @@ Technology fit_technology(const Technology& start, const std::vector<Sample>& sa
     constexpr double area_stiffness = 0.01;
     constexpr double delay_stiffness = 0.05;
     Technology t = start;
-    fit(with_gates(t.area_um2, {&t.flip_flop_area_um2}), specimens, area_stiffness,
-        [&](const Specimen& specimen) {
+    fit(with_gates(t.area_um2, {&t.flip_flop_area_um2, &t.buffer_area_um2, &t.inner_area.logic,
+                                &t.inner_area.mux}),
+        specimens, area_stiffness, [&](const Specimen& specimen) {
             return circuit::measure_cost(specimen.lowered, t).area_um2 / specimen.result.area_um2 -
                    1;
         });
-    fit(with_gates(t.delay_ns, {&t.fan_out_delay_ns, &t.register_overhead_ns}), specimens,
-        delay_stiffness, [&](const Specimen& specimen) {
+    fit(with_gates(t.delay_ns, {&t.fan_out_delay_ns, &t.register_overhead_ns,
+                                &t.xor_fan_out_delay_ns, &t.inner_delay.logic, &t.inner_delay.mux}),
+        specimens, delay_stiffness, [&](const Specimen& specimen) {
             return circuit::measure_cost(specimen.lowered, t).cpd_ns / specimen.result.cpd_ns - 1;
         });
     return t;

@@ -2,6 +2,8 @@
 
 #include <functional>
 
+#include "circuit/gates/loading.hpp"
+
 namespace gfsim::explore {
 namespace {
 
@@ -30,6 +32,10 @@ circuit::Technology table_figures(const CellLibrary& library) {
             .delay_ns = delay.gate,
             .fan_out_delay_ns = driving(4)(library.buffer) / 3,
             .register_overhead_ns = delay.flip_flop + library.flip_flop.setup_ns,
+            .buffer_area_um2 = library.buffer.area_um2 / (circuit::max_unbuffered_fan_out - 1),
+            .xor_fan_out_delay_ns = library.xor2.delay_ns_per_pf * library.xor2.input_pf / 2,
+            .inner_area = {.logic = 0.6, .mux = 0.75},
+            .inner_delay = {.logic = 0.75, .mux = 0.5},
             .energy = circuit::EnergyFigures{
                 .output_toggle_pj = per_cell(library, &CellFigures::output_toggle_pj),
                 .input_toggle_pj = per_cell(library, &CellFigures::input_toggle_pj),
