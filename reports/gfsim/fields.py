@@ -46,6 +46,10 @@ MEASURES = {
     "core_and_levels": Field("Core path", "AND levels"),
     "core_xor_levels": Field("Core path", "XOR levels"),
     "multiplication_steps": Field("Latency", "products"),
+    "synth_area_um2": Field("Synthesised area", "µm²"),
+    "synth_cpd_ns": Field("Synthesised critical path", "ns"),
+    "synth_luts": Field("Synthesised area", "LUTs"),
+    "synth_lut_levels": Field("Synthesised critical path", "LUT levels"),
 }
 SIZES = {
     "m": Field("Field degree m", "bits"),
