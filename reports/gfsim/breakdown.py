@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from gfsim.fields import format_number
 from gfsim.groups import Group
 from gfsim.results import front_records
 
@@ -16,12 +15,6 @@ MOST_COLOURS = 11
 OTHER = "other"
 
 Row = dict[str, Any]
-
-
-def _total(record: Mapping[str, Any]) -> str:
-    if record.get("area_ge") is None:
-        return f"{format_number(record.get('luts'))} LUTs"
-    return f"{format_number(round(record['area_ge']))} GE"
 
 
 def _part(block: Mapping[str, Any]) -> str:
@@ -33,21 +26,20 @@ def _part(block: Mapping[str, Any]) -> str:
 
 
 def shares(designs: Iterable[tuple[str, Mapping[str, Any]]]) -> list[Row]:
-    """A row for each block of each named record."""
+    """A row for each block of each named record. An FPGA's blocks have no area."""
     rows = []
     for design, record in designs:
-        key = "luts" if record.get("area_ge") is None else "area_um2"
-        blocks = [block for block in record.get("blocks") or [] if block.get(key)]
-        area = sum(block[key] for block in blocks)
+        blocks = [block for block in record.get("blocks") or [] if block["area_um2"]]
+        area = sum(block["area_um2"] for block in blocks)
         rows += [
             {
                 "design": design,
-                "total": _total(record),
+                "total": f"{record['area_ge']:,.0f} GE",
                 "block": block["name"],
                 "part": _part(block),
                 "role": block.get("role"),
                 "instances": block.get("instances"),
-                "share": round(block[key] / area, 6),
+                "share": round(block["area_um2"] / area, 6),
             }
             for block in blocks
         ]

@@ -1,7 +1,10 @@
 """Every gfsim command in the README, and every shipped sweep."""
 
+import html
+import json
 import os
 import re
+import shlex
 import subprocess
 from contextlib import ExitStack
 from pathlib import Path
@@ -72,4 +75,11 @@ def test_shipped_sweep(gfsim, checkout, config):
     assert set(frame["status"]) <= {"ok", "infeasible"}
     assert frame["pareto"].any()
     assert list(api.pareto(frame).index) == list(frame.index[frame["pareto"]])
-    assert "Recommended designs" in (out / "report.html").read_text()
+
+    page = (out / "report.html").read_text()
+    command = html.unescape(re.search(r'<code class="command">gfsim (.*)</code>', page)[1])
+    again = gfsim(*shlex.split(command), "--json")
+    assert again.returncode == 0, again.stderr
+    record = json.loads(again.stdout)
+    counts = ["latency_cycles", "xor_gates", "flip_flops"]
+    assert (frame[counts] == [record[name] for name in counts]).all(axis="columns").any()
