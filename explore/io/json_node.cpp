@@ -25,7 +25,7 @@ const std::string& JsonNode::text() const {
 }
 
 double JsonNode::number() const {
-    const std::string_view digits = trim(text_);
+    const std::string digits(trim(text_));
     const char* const last = digits.data() + digits.size();
     double value = 0;
     const auto [end, error] = std::from_chars(digits.data(), last, value);
