@@ -161,13 +161,13 @@ def pareto(
         layer: alt.Chart = _rows(name, kind, *standings).mark_point(**mark)
         return layer.encode(**look, opacity=fading if interactive else alt.value(opacity))
 
-    designs = points("designs", [EXCLUDED, DOMINATED, FRONT], 0.5, size=40, filled=True).encode(
+    designs = points("designs", [EXCLUDED, DOMINATED, FRONT], 0.55, size=54, filled=True).encode(
         fillOpacity=alt.when(standing=EXCLUDED).then(alt.value(0)).otherwise(alt.value(1))
     )
     layers = [
         designs.add_params(chosen, zoom) if interactive else designs,
         points(EXCLUDED, [EXCLUDED], 0.4, size=30, filled=False, strokeWidth=1),
-        points(FRONT, [FRONT], 1, size=135, filled=True, stroke="white", strokeWidth=0.8),
+        points(FRONT, [FRONT], 1, size=150, filled=True, stroke="white", strokeWidth=0.8),
         *_picks(name),
         *_published(name, {x: measures[x], y: measures[y]}),
     ]
