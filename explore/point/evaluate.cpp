@@ -81,15 +81,13 @@ void add_simulation(Record& record, const models::SimulationResult& run, int ins
 
 /// Counted clocks, and what follows from them and the clock period.
 void add_times(Record& record, const circuit::Cost& cost, const models::SimulationResult& run) {
-    if (cost.packed) {
-        record.set("time_levels", run.latency_cycles * cost.packed->levels);
-        if (cost.cpd_ns == 0) return;
+    // An FPGA's technology may give no delays.
+    const bool has_period = !cost.packed || cost.cpd_ns != 0;
+    const double fmax_mhz = has_period ? 1000 / cost.cpd_ns : 0;
+    if (has_period) {
+        record.set("cpd_ns", cost.cpd_ns);
+        record.set("fmax_mhz", fmax_mhz);
     }
-    record.set("cpd_ns", cost.cpd_ns);
-    const double fmax_mhz = 1000 / cost.cpd_ns;
-    const double time_ns = run.latency_cycles * cost.cpd_ns;
-    const double interval_ns = run.interval_cycles * cost.cpd_ns;
-    record.set("fmax_mhz", fmax_mhz);
     if (run.timed_out) return;
     record.set("latency_cycles", run.latency_cycles);
     record.set("latency_min_cycles", run.latency_min_cycles);
@@ -98,6 +96,10 @@ void add_times(Record& record, const circuit::Cost& cost, const models::Simulati
     record.set("transaction_cycles", run.transaction_cycles);
     record.set("bus_utilization", run.bus_utilization);
     record.set("accelerator_utilization", run.accelerator_utilization);
+    if (cost.packed) record.set("time_levels", run.latency_cycles * cost.packed->levels);
+    if (!has_period) return;
+    const double time_ns = run.latency_cycles * cost.cpd_ns;
+    const double interval_ns = run.interval_cycles * cost.cpd_ns;
     record.set("time_ns", time_ns);
     if (!cost.packed) record.set("area_time", cost.area_ge * time_ns);
     record.set("interval_ns", interval_ns);

@@ -37,6 +37,12 @@ def test_run_takes_python_values():
     assert api.run("gnb-dl-pipo", {"m": 11, "share": True})["params"]["share"] is True
 
 
+def test_an_fpga_without_delays_still_has_its_cycles():
+    record = api.run("gnb-dl-pipo", {"m": 11, "d": 4}, technology="virtex2")
+    assert (record["latency_cycles"], record["interval_cycles"], record["time_ns"]) == (3, 4, None)
+    assert record["time_levels"] == 3 * record["lut_levels"]
+
+
 def test_wide_elements_arrive_intact():
     record = api.run("pb-digit-serial", {"m": 233}, inputs={"a": 1 << 232, "b": 2})
     assert record["outputs"]["result"] == "0x4000000000000000001"
