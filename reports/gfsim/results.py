@@ -56,7 +56,7 @@ def load(folder: StrPath) -> pd.DataFrame:
         frame = pd.read_csv(path, dtype=dtypes, keep_default_na=False, na_values=[""])
     except (ValueError, TypeError) as error:
         raise BadInput(f"cannot read {path}: {error}") from None
-    if list(frame.columns) != list(dtypes):
+    if list(frame.columns) != list(dtypes) or frame["pareto"].isna().any():
         raise BadInput(f"{path} does not belong with results.db: run the sweep again")
 
     for name in (name for name, dtype in dtypes.items() if dtype == "string"):

@@ -135,9 +135,10 @@ def test_load_names_what_is_wrong(folder, tmp_path):
     shutil.copy(folder / "results.db", tmp_path)
     with pytest.raises(api.BadInput, match="has not finished"):
         api.load(tmp_path)
-    (tmp_path / "results.csv").write_text("x,y\n1,2\n")
-    with pytest.raises(api.BadInput, match="does not belong"):
-        api.load(tmp_path)
+    for text in ("x,y\n1,2\n", (folder / "results.csv").read_text() + "Total\n"):
+        (tmp_path / "results.csv").write_text(text)
+        with pytest.raises(api.BadInput, match="does not belong"):
+            api.load(tmp_path)
 
 
 def test_plots_are_valid_and_show_in_a_notebook(folder):
