@@ -28,6 +28,14 @@ Loading::Local local_loading(const Variant& variant) {
         is_inner[i] = feeds_logic[first_gate + i] != 0 && fan_out[first_gate + i] == 1 &&
                       netlist.gates[i].kind != GateKind::xor2;
     }
+    // A multiplexer that ends a chain is built like the rest of it. Backwards, so that this does
+    // not spread.
+    for (std::size_t i = is_inner.size(); i-- > 0;) {
+        if (netlist.gates[i].kind != GateKind::mux2) continue;
+        for (const Net input : netlist.gates[i].inputs) {
+            if (input >= first_gate) is_inner[i] |= is_inner[input - first_gate];
+        }
+    }
     return {std::move(fan_out), std::move(is_inner)};
 }
 

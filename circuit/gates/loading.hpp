@@ -23,7 +23,8 @@ struct Loading {
         /// By net: the inputs of the block's own gates and flip-flops.
         std::vector<std::uint32_t> fan_out;
         /// By gate. An inner gate drives just one other, and neither is an XOR: the two can be one
-        /// compound cell, or alternate in polarity without an inverter.
+        /// compound cell, or alternate in polarity without an inverter. A multiplexer that
+        /// an inner gate drives counts too.
         std::vector<std::uint8_t> is_inner;
     };
 

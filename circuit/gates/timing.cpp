@@ -108,8 +108,22 @@ private:
                      local.fan_out[variant.pins.first_gate() + gate], local.is_inner[gate]);
     }
 
-    Net latest_input(const Gate& gate) const {
-        return *std::ranges::max_element(gate.inputs, {}, [&](Net net) { return arrival_[net]; });
+    /// A gate that has a buffer tree of its own is urgent, so it is connected to the root of the
+    /// tree on its input, beside the first buffer, and sees that input so much earlier.
+    double head_start(std::uint32_t input_fan_out, std::uint32_t fan_out) const {
+        if (fan_out <= max_unbuffered_fan_out || input_fan_out <= max_unbuffered_fan_out) return 0;
+        return technology_.fan_out_delay_ns * (log2_of(input_fan_out) - 1);
+    }
+
+    /// Of one of the inputs of the flat gate that drives `net`.
+    double arrival_at(Net net, Net input) const {
+        return arrival_[input] -
+               head_start(loading_.flat_fan_out[input], loading_.flat_fan_out[net]);
+    }
+
+    Net latest_input(Net net) const {
+        return std::ranges::max(flat_.gates[net - flat_.first_gate].inputs, {},
+                                [&](Net input) { return arrival_at(net, input); });
     }
 
     void find_arrivals() {
@@ -121,7 +135,7 @@ private:
             const Block& block = *lowered_.variant(flat_.gate_instances[i]).block;
             const Net net = flat_.first_gate + i;
             arrival_[net] =
-                arrival_[latest_input(flat_.gates[i])] +
+                arrival_at(net, latest_input(net)) +
                 delay(flat_.gates[i], block, loading_.flat_fan_out[net], loading_.flat_is_inner[i]);
         }
     }
@@ -129,7 +143,8 @@ private:
     /// For each net, the longest way to a flip-flop through the gates that are not laid flat.
     std::vector<double> find_remaining(int index) const {
         const Variant& variant = lowered_.variants()[index];
-        std::vector<double> remaining(loading_.variants[index].fan_out.size(), no_path);
+        const std::vector<std::uint32_t>& fan_out = loading_.variants[index].fan_out;
+        std::vector<double> remaining(fan_out.size(), no_path);
         for (const Net net :
              std::span(variant.netlist.sinks).subspan(variant.pins.first_flip_flop_sink())) {
             if (net != unused_net) remaining[net] = 0;
@@ -139,7 +154,8 @@ private:
             const Net net = variant.pins.first_gate() + i;
             const double through = remaining[net] + inside_delay(index, i);
             for (const Net input : gate.inputs) {
-                if (through > remaining[input]) remaining[input] = through;
+                remaining[input] =
+                    std::max(remaining[input], through - head_start(fan_out[input], fan_out[net]));
             }
         }
         return remaining;
@@ -174,7 +190,7 @@ private:
             const std::size_t i = net - flat_.first_gate;
             path.push_back(gate_step(flat_.gate_instances[i], flat_.gates[i],
                                      loading_.flat_fan_out[net], arrival_[net]));
-            net = latest_input(flat_.gates[i]);
+            net = latest_input(net);
         }
         path.push_back(source_step(net));
         std::ranges::reverse(path);
@@ -192,8 +208,10 @@ private:
             const Net output = variant.pins.first_gate() + i;
             const std::uint32_t fan_out = loading_.variants[index].fan_out[output];
             const double own = inside_delay(index, i);
-            if (remaining[output] + own != remaining[net]) continue;
-            path.push_back(gate_step(from.instance, gate, fan_out, path.back().arrival_ns + own));
+            const double early = head_start(loading_.variants[index].fan_out[net], fan_out);
+            if (remaining[output] + own - early != remaining[net]) continue;
+            path.push_back(
+                gate_step(from.instance, gate, fan_out, path.back().arrival_ns + own - early));
             net = output;
         }
     }

@@ -50,11 +50,33 @@ std::string Expressions::of(NodeId id, const std::string& name) {
     }
 }
 
+const LoweredBlock& Expressions::lowered() {
+    if (lowered_) return *lowered_;
+    const LoweredBlock& block = lowered_.emplace(block_);
+    depths_.resize(block.pins.first_gate());
+    depths_[low_net] = depths_[high_net] = Term::constant;
+    for (const Gate& gate : block.netlist.gates) {
+        const auto [a, b, c] = gate.inputs;
+        depths_.push_back(1 + std::max({depths_[a], depths_[b], depths_[c]}));
+    }
+    return block;
+}
+
+std::vector<int> Expressions::depths(const Node& node, std::size_t index, int offset) {
+    const std::span<const Net> nets = lowered().nets(node.operands[index]);
+    std::vector<int> placed(node.width, Term::constant);
+    const int end = std::min<int>(node.width, offset + std::ssize(nets));
+    for (int i = std::max(0, offset); i < end; ++i) placed[i] = depths_[nets[i - offset]];
+    return placed;
+}
+
 std::string Expressions::joined(const Node& node, const std::string& symbol) {
-    std::vector<std::string> terms;
+    if (node.operands.size() == 2) return balanced({read(node, 0), read(node, 1)}, symbol);
+    std::vector<Term> terms;
     terms.reserve(node.operands.size());
-    for (std::size_t i = 0; i < node.operands.size(); ++i) terms.push_back(read(node, i));
-    return balanced(std::move(terms), symbol);
+    for (std::size_t i = 0; i < node.operands.size(); ++i)
+        terms.push_back({read(node, i), depths(node, i)});
+    return earliest_first(std::move(terms), symbol);
 }
 
 std::string Expressions::wiring(const Node& node) {
@@ -87,49 +109,53 @@ std::string Expressions::remainder(const Node& node, const std::string& name) {
     }
 }
 
-std::string Expressions::sum_of_products(std::vector<std::string> products, Vector& addend) {
-    if (addend.constant == nullptr || !addend.constant->is_zero()) {
-        products.push_back(signals_.read(addend));
+Term Expressions::product(const Node& node, std::size_t digit, int bit, std::size_t row,
+                          int offset) {
+    Term term{gated(signals_.read(operand(node, digit), bit, 1),
+                    signals_.placed(operand(node, row), offset, node.width), node.width),
+              depths(node, row, offset)};
+    const int factor_depth = depths_[lowered().nets(node.operands[digit])[bit]];
+    for (int& depth : term.depths) {
+        if (depth != Term::constant) depth = 1 + std::max(depth, factor_depth);
     }
-    return balanced(std::move(products), "^");
+    return term;
+}
+
+std::string Expressions::sum_of_products(const Node& node, std::vector<Term> products,
+                                         std::size_t addend) {
+    const Bits* constant = operand(node, addend).constant;
+    if (constant == nullptr || !constant->is_zero()) {
+        products.push_back({read(node, addend), depths(node, addend)});
+    }
+    return earliest_first(std::move(products), "^");
 }
 
 std::string Expressions::dot(const Node& node) {
-    Vector& digit = operand(node, 0);
-    std::vector<std::string> products;
-    products.reserve(digit.width);
-    for (int j = 0; j < digit.width; ++j) {
-        products.push_back(gated(signals_.read(digit, j, 1), read(node, 2 + j), node.width));
-    }
-    return sum_of_products(std::move(products), operand(node, 1));
+    std::vector<Term> products(operand(node, 0).width);
+    for (int j = 0; j < products.size(); ++j) products[j] = product(node, 0, j, 2 + j, 0);
+    return sum_of_products(node, std::move(products), 1);
 }
 
 std::string Expressions::carryless(const Node& node) {
-    Vector& b = operand(node, 1);
-    std::vector<std::string> products;
-    products.reserve(b.width);
-    for (int j = 0; j < b.width; ++j) {
-        const std::string row = signals_.placed(operand(node, 0), j - node.amount, node.width);
-        products.push_back(gated(signals_.read(b, j, 1), row, node.width));
-    }
-    return sum_of_products(std::move(products), operand(node, 2));
+    std::vector<Term> products(operand(node, 1).width);
+    for (int j = 0; j < products.size(); ++j) products[j] = product(node, 1, j, 0, j - node.amount);
+    return sum_of_products(node, std::move(products), 2);
 }
 
 std::string Expressions::gates(NodeId id, const std::string& name) {
-    if (!lowered_) lowered_.emplace(block_);
+    const LoweredBlock& block = lowered();
     const Node& node = block_.nodes[id];
     std::unordered_map<Net, std::pair<Vector*, int>> operand_bits;
     for (const NodeId source : node.operands) {
         for (int i = 0; i < block_.width(source); ++i) {
-            operand_bits.try_emplace(lowered_->nets(source)[i], vectors_[source], i);
+            operand_bits.try_emplace(block.nets(source)[i], vectors_[source], i);
         }
     }
     const auto gate_of = [&](Net net) -> const Gate& {
-        return lowered_->netlist.gates[net - lowered_->pins.first_gate()];
+        return block.netlist.gates[net - block.pins.first_gate()];
     };
     std::set<Net> needed;
-    for (std::vector pending(lowered_->nets(id).begin(), lowered_->nets(id).end());
-         !pending.empty();) {
+    for (std::vector pending(block.nets(id).begin(), block.nets(id).end()); !pending.empty();) {
         const Net net = pending.back();
         pending.pop_back();
         if (is_constant(net) || !needed.insert(net).second || operand_bits.contains(net)) continue;
@@ -159,8 +185,7 @@ std::string Expressions::gates(NodeId id, const std::string& name) {
     for (int first = 0; first < node.width; first += chunk_width) {
         const int width = std::min(chunk_width, node.width - first);
         std::vector<std::string> bits;
-        for (const Net net : lowered_->nets(id).subspan(first, width))
-            bits.push_back(wires.at(net));
+        for (const Net net : block.nets(id).subspan(first, width)) bits.push_back(wires.at(net));
         if (width == node.width) return concatenation(std::move(bits));
         chunks.push_back(signals_.read(signals_.wire(fmt::format("{}_from_{}", name, first), width,
                                                      concatenation(std::move(bits)))));

@@ -4,6 +4,7 @@
 
 #include "circuit/gates/lower_block.hpp"
 #include "circuit/verilog/signals.hpp"
+#include "circuit/verilog/trees.hpp"
 
 namespace gfsim::circuit::verilog {
 
@@ -23,10 +24,15 @@ private:
     std::string read(const Node& node, std::size_t index) {
         return signals_.read(operand(node, index));
     }
+    const LoweredBlock& lowered();
+    /// Of an operand's bits, as Signals::placed() lays them into the node's width.
+    std::vector<int> depths(const Node& node, std::size_t index, int offset = 0);
+    /// Bit `bit` of the operand `digit`, times the placed operand `row`.
+    Term product(const Node& node, std::size_t digit, int bit, std::size_t row, int offset);
     std::string joined(const Node& node, const std::string& symbol);
     std::string wiring(const Node& node);
     std::string remainder(const Node& node, const std::string& name);
-    std::string sum_of_products(std::vector<std::string> products, Vector& addend);
+    std::string sum_of_products(const Node& node, std::vector<Term> products, std::size_t addend);
     std::string dot(const Node& node);
     std::string carryless(const Node& node);
     std::string gates(NodeId id, const std::string& name);
@@ -35,6 +41,8 @@ private:
     const std::vector<Vector*>& vectors_;
     Signals& signals_;
     std::optional<LoweredBlock> lowered_;
+    /// By net of lowered_.
+    std::vector<int> depths_;
 };
 
 }  // namespace gfsim::circuit::verilog

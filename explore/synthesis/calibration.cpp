@@ -135,8 +135,10 @@ Technology fit_technology(const Technology& start, const std::vector<Sample>& sa
             return circuit::measure_cost(specimen.lowered, t).area_um2 / specimen.result.area_um2 -
                    1;
         });
-    fit(with_gates(t.delay_ns, {&t.fan_out_delay_ns, &t.register_overhead_ns,
-                                &t.xor_fan_out_delay_ns, &t.inner_delay.logic, &t.inner_delay.mux}),
+    // The register overhead stays as the tables have it: every path has it once, so a fit would
+    // only use it to hide other errors.
+    fit(with_gates(t.delay_ns, {&t.fan_out_delay_ns, &t.xor_fan_out_delay_ns, &t.inner_delay.logic,
+                                &t.inner_delay.mux}),
         specimens, delay_stiffness, [&](const Specimen& specimen) {
             return circuit::measure_cost(specimen.lowered, t).cpd_ns / specimen.result.cpd_ns - 1;
         });
