@@ -14,8 +14,9 @@ std::vector<Bits> rows_of(const Bits& element, int count) {
 Bits transposed(const Bits& element, int rows) {
     const int length = element.width() / rows;
     Bits result(element.width());
-    for (int i = 0; i < element.width(); ++i)
+    for (int i = 0; i < element.width(); ++i) {
         result.set(i % length * rows + i / length, element[i]);
+    }
     return result;
 }
 

@@ -56,8 +56,9 @@ std::vector<int> parse_terms(std::string_view text, int degree_limit) {
 
 std::string Modulus::to_string() const {
     std::string text;
-    for (const int exponent : exponents)
+    for (const int exponent : exponents) {
         text += (text.empty() ? "" : ",") + std::to_string(exponent);
+    }
     return text;
 }
 

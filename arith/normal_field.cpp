@@ -63,8 +63,9 @@ void NormalField::expand(Word* polynomial, const Bits& element) const {
     for (std::size_t first = 0; first < period_of_term_.size(); first += 64) {
         Word word = 0;
 #pragma GCC unroll 64
-        for (int bit = 63; bit >= 0; --bit)
+        for (int bit = 63; bit >= 0; --bit) {
             word = 2 * word + coordinates[period_of_term_[first + bit]];
+        }
         polynomial[first / 64] = word;
     }
 }

@@ -34,8 +34,9 @@ BasisTables::BasisTables(int m, int type) : f(coset_indices(m, type)) {
         }
     }
     delta_w = w;
-    for (std::vector<int>& row : delta_w)
+    for (std::vector<int>& row : delta_w) {
         std::adjacent_difference(row.begin(), row.end(), row.begin());
+    }
 }
 
 }  // namespace gfsim::arith::software

@@ -77,8 +77,9 @@ private:
         d.add_bits(n - v, c, 0, v);
         for (int end = middle.front() - v; end > 0; end -= n - middle.front()) {
             const int first = std::max(0, end - (n - middle.front()));
-            for (const int e : middle)
+            for (const int e : middle) {
                 d.add_bits(first, d, first + n - e, std::min(end, e - v) - first);
+            }
         }
         for (int first = n - v + middle.back(); first < n; first += middle.back()) {
             const int end = std::min(n, first + middle.back());
@@ -115,8 +116,9 @@ private:
         for (int j = 0; j < this->words_; ++j) {
             const Word word = in.read(j);
             Word mirrored = reversed_byte(word);
-            for (int at = 8; at < Word::bits; at += 8)
+            for (int at = 8; at < Word::bits; at += 8) {
                 mirrored = (mirrored << 8) ^ reversed_byte(word >> at);
+            }
             out.write(this->words_ - 1 - j, mirrored);
         }
     }

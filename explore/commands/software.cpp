@@ -45,8 +45,9 @@ std::string grid_text(const Json& rows) {
 
 std::string tables_text(const Json& tables) {
     Table sequences;
-    for (const char* name : {"p", "u", "F", "delta_F"})
+    for (const char* name : {"p", "u", "F", "delta_F"}) {
         sequences.add({name, plain_text(tables[name])});
+    }
     Json rows;
     for (std::size_t j = 0; j < tables["w"].size(); ++j) {
         rows.push_back({{"j", j + 1},

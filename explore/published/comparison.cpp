@@ -84,7 +84,7 @@ bool agrees(const ComparedCell& row) {
     if (!row.ours.is_number() || !row.expected.is_number()) return row.ours == row.expected;
     const PublishedCell& cell = *row.cell;
     const double expected = row.expected;
-    const double rounding = cell.printed.is_number() ? 0.5 * std::pow(10.0, -cell.decimals) : 0;
+    const double rounding = cell.formula.empty() ? 0.5 * std::pow(10.0, -cell.decimals) : 0;
     const double gap = std::abs(row.ours.get<double>() - expected);
     return gap < rounding || gap <= cell.tolerance * std::abs(expected);
 }

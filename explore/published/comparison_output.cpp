@@ -45,6 +45,13 @@ std::string printed_text(const ComparedCell& row) {
     return fmt::format("{} = {}", value_text(cell.printed), value_text(row.expected));
 }
 
+/// With enough digits to see how close it is to a printed fraction.
+std::string our_text(const ComparedCell& row) {
+    const bool is_close = row.cell->printed.is_number_float() && row.ours.is_number() &&
+                          row.verdict != Verdict::estimate;
+    return is_close ? fmt::format("{:.6g}", row.ours.get<double>()) : value_text(row.ours);
+}
+
 std::string factor_text(double ratio) {
     return ratio < 100 ? fmt::format("{:.3g}", ratio) : readable(std::round(ratio));
 }
@@ -65,7 +72,7 @@ std::string table_text(Rows rows) {
     for (const ComparedCell& row : rows) {
         const auto place = std::ranges::find(notes, row.note) - notes.begin();
         if (!row.note.empty() && place == std::ssize(notes)) notes.push_back(row.note);
-        table.add({printable(row.cell->id), printed_text(row), value_text(row.ours),
+        table.add({printable(row.cell->id), printed_text(row), our_text(row),
                    std::string(name_of(row.verdict)),
                    row.note.empty() ? "" : fmt::format("[{}]", place + 1), ratio_text(row)});
     }
@@ -84,8 +91,7 @@ std::string evidence_text(const ComparedCell& row) {
         return fmt::format("printed {} times {}, ours {} times", factor_text(row.ratios->printed),
                            printable(row.ratios->base_id), factor_text(row.ratios->ours));
     }
-    return "printed " + printed_text(row) +
-           (row.ours.is_null() ? "" : ", ours " + value_text(row.ours));
+    return "printed " + printed_text(row) + (row.ours.is_null() ? "" : ", ours " + our_text(row));
 }
 
 /// The rows that `headline` has a text for, gathered under it.
@@ -100,8 +106,9 @@ std::string digest_text(std::string_view heading, Rows rows, Headline headline) 
         entry->second.add({printable(row.cell->id), evidence_text(row)});
     }
     std::string text = entries.empty() ? "" : fmt::format("{}\n", heading);
-    for (const auto& [title, table] : entries)
+    for (const auto& [title, table] : entries) {
         text += wrapped(title, 2) + table.to_string(6) + "\n";
+    }
     return text;
 }
 

@@ -36,8 +36,9 @@ public:
     Json run() {
         // This also bounds the depth of the recursion.
         constexpr std::size_t max_length = 500;
-        if (whole_.size() > max_length)
+        if (whole_.size() > max_length) {
             fail(fmt::format("is longer than {} characters", max_length));
+        }
         Json value = comparison();
         if (!trim(rest_).empty()) fail_at("an operator");
         return value;
@@ -64,8 +65,9 @@ private:
 
     double number(const Json& value) const {
         if (is_dry_) return 1;
-        if (!value.is_number())
+        if (!value.is_number()) {
             fail(fmt::format("computes with {}, which is no number", quote(json_line(value))));
+        }
         if (!std::isfinite(value.get<double>())) fail("has no finite value");
         return value;
     }
@@ -209,8 +211,9 @@ Json item_of(const Json& list, const std::string& step) {
             sum = (sum.is_null() ? 0 : sum.get<double>()) + member.value().get<double>();
         }
     }
-    if (sums.is_null())
+    if (sums.is_null()) {
         throw BadInput(fmt::format("a list of {} items has no item {}", list.size(), quote(step)));
+    }
     return sums;
 }
 

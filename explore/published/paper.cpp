@@ -101,8 +101,9 @@ public:
                 continue;
             }
             const JsonNode& id = node.at("id");
-            if (!ids_.insert(id.text()).second)
+            if (!ids_.insert(id.text()).second) {
                 id.refuse(fmt::format("the id {} comes twice", quote(id.text())));
+            }
             scope_.nodes.push_back(&node);
             try {
                 cells.push_back(read_cell(node));
@@ -137,13 +138,16 @@ private:
         if (std::ranges::count(node.members(), "printed", &JsonNode::key) == 0) node.at("printed");
         const JsonNode* printed = node.find("printed");
         if (printed == nullptr) return;
+        if (!printed->is(Kind::list)) {
+            cell.decimals = decimals_of(std::string(trim(printed->text())));
+        }
         if (printed->is(Kind::number)) {
             cell.printed = json_number(printed->number());
-            cell.decimals = decimals_of(printed->text());
         } else if (printed->is(Kind::list)) {
             cell.printed = Json::array();
-            for (const JsonNode& item : printed->items())
+            for (const JsonNode& item : printed->items()) {
                 cell.printed.push_back(json_number(item.number()));
+            }
         } else {
             cell.printed = printed->is(Kind::flag) ? Json(printed->flag()) : Json(printed->text());
         }
@@ -217,8 +221,9 @@ private:
 
     Job hardware_job(const arch::Design& design, const JsonNode* inputs) const {
         Job job{.design = design, .technology = technology()};
-        if (const JsonNode* vectors = scope_.find("vectors"))
+        if (const JsonNode* vectors = scope_.find("vectors")) {
             job.simulation.vectors = vectors->integer(1, max_vectors);
+        }
         if (inputs != nullptr) {
             job.simulation.inputs = settings_of(*inputs);
             inputs->blaming([&] {

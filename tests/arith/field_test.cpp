@@ -119,8 +119,9 @@ TEST_CASE("every element but zero has an inverse") {
         }
     };
     for (const Isa isa : supported_isas()) {
-        for (int m = 2; m <= 660; m += m < 130 ? 1 : 17)
+        for (int m = 2; m <= 660; m += m < 130 ? 1 : 17) {
             check(PolynomialField(default_modulus(m), isa));
+        }
         for (const char* modulus : {"4,3,2,1,0", "10,9,8,7,6,5,4,3,2,1,0", "233,159,0"}) {
             check(PolynomialField(parse_modulus(modulus), isa));
         }

@@ -63,8 +63,9 @@ TEST_CASE("the normal-basis algorithms match the reference on every word size") 
                 const Parameters parameters{.m = m, .type = type, .word_bits = word_bits};
                 REQUIRE(counted("nb-vector", parameters).matches_reference);
                 REQUIRE(counted("nb-efficient", parameters).matches_reference);
-                if (type % 2 == 0 && m < 20)
+                if (type % 2 == 0 && m < 20) {
                     REQUIRE(counted("nb-bit", parameters).matches_reference);
+                }
             }
         }
         for (const auto& [m1, m2] : {std::pair{3, 5}, {5, 3}, {13, 23}, {7, 33}, {9, 65}}) {

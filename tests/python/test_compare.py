@@ -1,0 +1,189 @@
+import csv
+import json
+
+import pytest
+
+CYCLES = {"id": "c", "design": "pb-digit-serial m=8 d=3", "metric": "latency_cycles", "printed": 3}
+
+
+@pytest.fixture(scope="module")
+def shipped(gfsim):
+    done = gfsim("compare", "--json")
+    rows = {(row["paper"], row["id"]): row for row in json.loads(done.stdout)}
+    assert [key for key, row in rows.items() if row["verdict"] == "unexplained"] == []
+    assert done.returncode == 0
+    return rows
+
+
+@pytest.fixture(scope="module")
+def expected(root):
+    return json.loads((root / "tests" / "data" / "published-expected.json").read_text())
+
+
+def by_cell(papers):
+    return {(paper, id): value for paper, cells in papers.items() for id, value in cells.items()}
+
+
+@pytest.fixture
+def compare(gfsim, tmp_path):
+    def run(cells, *arguments, **options):
+        path = tmp_path / "mine.json"
+        path.write_text(json.dumps({"cells": cells}, indent=1))
+        return gfsim("compare", path, *arguments, **options)
+
+    return run
+
+
+def test_measured_figures_equal_those_recomputed_independently(shipped, expected):
+    recomputed = by_cell(expected["recomputed"])
+    assert len(recomputed) == 260
+    assert {key: shipped[key]["ours"] for key in recomputed} == recomputed
+
+
+def test_no_known_difference_drifts_behind_its_explanation(shipped, expected):
+    recomputed = by_cell(expected["recomputed"])
+    differing = {
+        key: row["ours"]
+        for key, row in shipped.items()
+        if row["verdict"] == "differs" and key not in recomputed
+    }
+    assert differing == pytest.approx(by_cell(expected["pinned"]), rel=1e-4)
+
+
+def test_every_cell_that_does_not_match_says_why(shipped):
+    for row in shipped.values():
+        assert row["note"] or row["verdict"] == "match"
+        assert (row["ours"] is None) == (row["verdict"] == "quoted")
+
+
+def test_the_findings_hold(shipped):
+    areas = [shipped["azarderakhsh", f"t2.2d.{d}.area"] for d in (13, 16)]
+    assert [round(row["printed_ratio"], 1) for row in areas] == [2.6, 2.8]
+    assert all(row["our_ratio"] > 9 and row["finding"] for row in areas)
+    assert round(shipped["shu", "text.overhead"]["ours"]) == 5
+
+
+def test_large_cells_are_measured_only_with_all(shipped, compare):
+    assert shipped["fan-hasan", "tV.n131072.linux-gcc.tmvp"]["ours"] is None
+    cells = [CYCLES | {"large": True}]
+    assert json.loads(compare(cells, "--json").stdout)[0]["verdict"] == "quoted"
+    assert json.loads(compare(cells, "--json", "--all").stdout)[0]["verdict"] == "match"
+
+
+def test_the_example_shows_each_verdict_but_the_failing_one(gfsim, root):
+    done = gfsim("compare", root / "examples" / "published-table.json", "--json")
+    verdicts = {row["verdict"] for row in json.loads(done.stdout)}
+    assert (done.returncode, verdicts) == (0, {"match", "differs", "estimate", "quoted"})
+
+
+@pytest.mark.parametrize(
+    ("changes", "verdict"),
+    [
+        ({"printed": "3"}, "match"),
+        ({"printed": 4}, "unexplained"),
+        ({"printed": 4, "note": "A note is no explanation."}, "unexplained"),
+        ({"printed": 4, "differs": "It counts the load."}, "differs"),
+        ({"differs": "An explanation that is not needed."}, "match"),
+        ({"printed": 3.1, "tolerance": 0.05}, "match"),
+        ({"printed": 0.43, "metric": "latency_cycles / 7"}, "match"),
+        ({"printed": "0.43", "metric": "latency_cycles / 7"}, "match"),
+        ({"printed": 0.42, "metric": "latency_cycles / 7"}, "unexplained"),
+        ({"printed": 4e-7, "metric": "latency_cycles / 1e7"}, "unexplained"),
+        ({"printed": "ceil(m/d)", "formula": True}, "match"),
+        ({"printed": "m/k", "formula": "m/d"}, "unexplained"),
+        ({"printed": -503, "metric": "-2^3^2 + max(1, cbrt(27)) * (8 - 4 - 1)"}, "match"),
+        ({"printed": True, "metric": "latency_cycles < m"}, "match"),
+        ({"design": {"arch": "pb-digit-serial", "poly": [8, 4, 3, 1, 0], "d": 3}}, "match"),
+        (
+            {"printed": "0xC1", "metric": "outputs.result", "inputs": {"a": "0x57", "b": "0x83"}},
+            "match",
+        ),
+    ],
+)
+def test_verdict_and_exit_status(compare, changes, verdict):
+    done = compare([CYCLES | changes], "--json")
+    assert json.loads(done.stdout)[0]["verdict"] == verdict
+    assert done.returncode == (1 if verdict == "unexplained" else 0)
+
+
+def test_a_series_is_compared_by_order_and_ratio(compare):
+    cells = [
+        {"id": f"d{d}", "design": f"pb-digit-serial m=8 d={d}", "printed": printed}
+        for d, printed in [(1, 40), (2, 10), (4, 20)]
+    ]
+    group = {"metric": "latency_cycles", "estimate": "Other units.", "series": "s", "cells": cells}
+    rows = json.loads(compare([group], "--json").stdout)
+    ratios = [(row["printed_ratio"], row["our_ratio"]) for row in rows]
+    assert ratios == [(1, 1), (0.25, 0.5), (0.5, 0.25)]
+    assert "2 of 3 pairs" in rows[0]["note"]
+
+
+def test_findings_and_unexplained_cells_stand_out_in_the_text(compare):
+    found = CYCLES | {"printed": 4, "differs": "Why.", "finding": "One clock too many."}
+    text = compare([found, CYCLES | {"id": "lost", "printed": 5}]).stdout
+    findings, unexplained = text.split("Findings")[1].split("UNEXPLAINED")
+    assert "One clock too many." in findings
+    assert "printed 4, ours 3" in findings
+    assert "lost" in unexplained
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"metric": "latency_cycle"}, "did you mean 'latency_cycles'"),
+        ({"metric": "luts"}, "no value"),
+        ({"metric": "latency_cycles +"}, "at its end"),
+        ({"metric": "latency_cycles / 0"}, "no finite value"),
+        ({"metric": "arch * 2"}, "no number"),
+        ({"metric": "blocks[99].instances"}, "no item"),
+        ({"metric": "lg(m)"}, "unknown function"),
+        ({"metric": "(" * 10000}, "longer than"),
+        ({"metric": None}, "'metric'"),
+        ({"metrik": "m"}, "unknown key 'metrik'"),
+        ({"design": "pb-digit-seral m=8"}, "pb-digit-serial"),
+        ({"design": "pb-digit-serial m=8 d=9"}, "at most m"),
+        ({"design": "nb-vector m=8"}, "any type"),
+        ({"inputs": {"a": "0x100", "b": "1"}}, "9 bits"),
+        ({"technology": "sky13"}, "sky130"),
+        ({"printed": {}}, "single value"),
+        ({"tolerance": 5}, "share"),
+    ],
+)
+def test_a_malformed_cell_is_named_and_nothing_is_written(compare, tmp_path, changes, cause):
+    done = compare([CYCLES, CYCLES | {"id": "bad"} | changes], "--out", tmp_path / "out")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "cell 'bad'" in done.stderr
+    assert "mine.json:" in done.stderr
+    assert cause in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_malformed_table_or_unknown_paper_is_refused(gfsim, compare):
+    for done, cause in [
+        (compare([]), "no cell"),
+        (compare([CYCLES, CYCLES]), "'c' comes twice"),
+        (compare([{"printed": 1}]), "'id' is required"),
+        (compare([{"id": "c", "quoted": "Why."}]), "'printed' is required"),
+        (gfsim("compare", "chio"), "choi"),
+        (gfsim("compare", "missing.json"), "missing.json"),
+    ]:
+        assert done.returncode == 2
+        assert cause in done.stderr
+
+
+def test_out_writes_csv_json_and_a_report_in_which_text_stays_text(compare, tmp_path):
+    cell = {"id": "=1+1", "printed": [1, 2], "quoted": "<script>alert(1)</script>"}
+    done = compare([CYCLES, cell], "--json", "--out", tmp_path / "out")
+    assert done.returncode == 0, done.stderr
+    assert json.loads((tmp_path / "out" / "compare.json").read_text()) == json.loads(done.stdout)
+    with (tmp_path / "out" / "compare.csv").open() as file:
+        rows = [(row["id"], row["printed"], row["ours"]) for row in csv.DictReader(file)]
+    assert rows == [("c", "3", "3"), ("'=1+1", "[1,2]", "")]
+    assert "&lt;script&gt;alert(1)" in (tmp_path / "out" / "report.html").read_text()
+
+
+def test_out_without_python_still_writes_the_data(compare, tmp_path):
+    done = compare([CYCLES], "--out", tmp_path / "out", env={"GFSIM_PYTHON": None})
+    assert done.returncode == 0
+    assert "Python" in done.stderr
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {"compare.csv", "compare.json"}
