@@ -104,16 +104,41 @@ struct Windows {
     Limb* copies;
 };
 
+/// Sixteen signals in sixteen slices: a byte each for the first eight slices, then for the others.
+struct alignas(32) Row {
+    std::uint8_t bytes[32];
+};
+
+/// One source row's part in a new row: for each signal the one to take, or 0x80 for none.
+struct Shuffle {
+    std::uint8_t picks[16];
+    std::uint32_t row_offset_bytes;
+};
+
+/// A diagonal sliding form as sums of shuffled rows. Bit 128c + 8j + v of an operand is signal j of
+/// its row 8c + v, which is just the operand shifted by v; products are laid out likewise.
+struct ShufflePlan {
+    int a_chunks;
+    int b_chunks;
+    int tree_rows;
+    int product_chunks;
+    /// Those of a, of b, and of the trees.
+    Row* rows;
+    /// How many shuffles each sum has: one sum for each tree row, then two for each product row.
+    const std::uint32_t* counts;
+    const Shuffle* shuffles;
+};
+
 /// out = d + the form over a and b, with enables c.
 struct SlidingPlan {
-    /// So many slices are done at a time: whole bytes, with room for a shift by 7.
-    static constexpr int slices_per_pass = 56;
     struct Product {
         std::uint32_t a_offset;
         std::uint32_t tree;
     };
 
     int slices;
+    /// So many are done at a time: whole bytes, and on a diagonal with room for a shift by 7.
+    int slices_per_pass;
     int width;
     bool diagonal;
     bool a_slides;
@@ -130,6 +155,8 @@ struct SlidingPlan {
     /// The result before it is wrapped around.
     Limb* stream;
     int stream_limbs;
+    /// If not null, a faster way where the processor has byte shuffles.
+    const ShufflePlan* shuffles;
 };
 
 namespace portable {

@@ -3,6 +3,9 @@
 #include "circuit/engine/limb_kernels.hpp"
 #include "circuit/engine/product_kernels.hpp"
 #include "circuit/engine/sliding_kernel.hpp"
+#if defined(__AVX2__)
+#include "circuit/engine/shuffle_kernel.hpp"
+#endif
 
 namespace gfsim::circuit::engine {
 namespace {
@@ -50,7 +53,11 @@ Kernel kernel_for(KernelKind kind, int limbs) {
     case KernelKind::short_carryless:
         return short_carryless;
     case KernelKind::sliding:
-        return sliding;
+#if defined(__AVX2__)
+        return sliding<N, fill_stream_by_shuffles>;
+#else
+        return sliding<N, fill_stream>;
+#endif
     }
     return nullptr;
 }

@@ -1,6 +1,7 @@
 #include "circuit/engine/plans.hpp"
 
 #include "base/integers.hpp"
+#include "circuit/engine/sliding_plan.hpp"
 
 namespace gfsim::circuit::engine {
 namespace {
@@ -21,10 +22,6 @@ Limb reciprocal(const Divisor& divisor) {
         if ((quotient >> bit & 1) != 0) quotient ^= top_of_tail >> (64 - bit);
     }
     return quotient;
-}
-
-std::uint32_t window_offset(const Windows& windows, int bit) {
-    return (bit % 8) * windows.limbs_per_copy * sizeof(Limb) + bit / 8;
 }
 
 }  // namespace
@@ -105,45 +102,10 @@ const RingPlan* Plans::ring(const Divisor& divisor, int shift) {
                                        (degree - 1) % 64 + 1});
 }
 
-// Behind the eight copies lies the room of a ninth, which stays zero.
-Windows Plans::windows(int width, int slices) {
-    const int limbs_per_copy = words_for(width + slices) + 1;
-    return {width, limbs_per_copy, arena_.limbs(9 * limbs_per_copy + 1)};
-}
-
 const SlidingPlan* Plans::sliding(const Node& node, int a_width, int b_width, int slices) {
     const SlidingPlan*& stored = sliding_[&node];
-    if (stored != nullptr) return stored;
-    const SlidingForm& form = node.form();
-    SlidingPlan plan{slices, node.width, form.output == SlidingForm::Output::diagonal,
-                     form.a_slides};
-    plan.a = form.a_slides ? windows(a_width, slices) : Windows{a_width, 0, arena_.limbs(a_width)};
-    plan.b = windows(b_width, slices);
-
-    plan.tree_count = static_cast<int>(form.trees.size());
-    for (const std::vector<int>& tree : form.trees) {
-        plan.taps_per_tree = std::max(plan.taps_per_tree, static_cast<int>(tree.size()));
-    }
-    const std::uint32_t zero_offset = 8 * sizeof(Limb) * plan.b.limbs_per_copy;
-    std::vector<std::uint32_t> offsets;
-    for (const std::vector<int>& tree : form.trees) {
-        for (const int tap : tree) offsets.push_back(window_offset(plan.b, tap));
-        offsets.insert(offsets.end(), plan.taps_per_tree - tree.size(), zero_offset);
-    }
-    plan.tap_offsets = arena_.keep_all<std::uint32_t>(offsets);
-    plan.trees = arena_.limbs(plan.tree_count + 1);
-
-    std::vector<SlidingPlan::Product> products;
-    for (const auto& [a_bit, tree] : form.products) {
-        const std::uint32_t a_offset = form.a_slides ? window_offset(plan.a, a_bit) : 8 * a_bit;
-        products.push_back({a_offset, static_cast<std::uint32_t>(tree)});
-    }
-    plan.product_groups = ceil_div(static_cast<int>(products.size()), 8);
-    products.resize(8 * plan.product_groups, {0, static_cast<std::uint32_t>(plan.tree_count)});
-    plan.products = arena_.keep_all<SlidingPlan::Product>(products);
-    plan.stream_limbs = words_for(2 * node.width + slices) + 2;
-    plan.stream = arena_.limbs(plan.stream_limbs);
-    return stored = arena_.keep(plan);
+    if (stored == nullptr) stored = plan_sliding(node, a_width, b_width, slices, arena_);
+    return stored;
 }
 
 }  // namespace gfsim::circuit::engine

@@ -31,8 +31,6 @@ public:
     const SlidingPlan* sliding(const Node& node, int a_width, int b_width, int slices);
 
 private:
-    Windows windows(int width, int slices);
-
     Arena& arena_;
     std::map<const Node*, const Limb*> contents_;
     std::map<std::tuple<int, int, int>, const Limb*> masks_;

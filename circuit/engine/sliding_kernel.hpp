@@ -2,7 +2,7 @@
 
 #include "circuit/engine/limb_kernels.hpp"
 
-// The kernel for sliding forms. One limb holds the same gate of up to 56 slices.
+// The kernel for sliding forms. One limb holds the same gate of many slices.
 
 namespace gfsim::circuit::engine {
 namespace {
@@ -29,11 +29,18 @@ inline bool all_zero(const Limb* value, int width) {
     return true;
 }
 
-inline void fill_windows(const Windows windows, const Limb* value) {
+/// Those of up to `most` slices from `first` on.
+inline Limb enables(const SlidingPlan& plan, const Instruction* in, int first, int most) {
+    const int count = plan.slices - first < most ? plan.slices - first : most;
+    return funnel(in->c + (first >> 6), first & 63) & ~Limb{0} >> (64 - count);
+}
+
+/// Fills the first copy, the unshifted one.
+inline void repeat_cyclically(const Windows windows, const Limb* value) {
     const int limbs = windows.limbs_per_copy;
     Limb* __restrict const first = windows.copies;
     for (int i = 0; i < limbs; ++i) first[i] = 64 * i < windows.width ? value[i] : 0;
-    for (int at = windows.width; at < 64 * limbs; at += windows.width) {
+    for (int at = windows.width; at < 64 * (limbs - 1); at += windows.width) {
         Limb carry = 0;
         for (int i = 0; (at >> 6) + i < limbs; ++i) {
             const Limb limb = 64 * i < windows.width ? value[i] : 0;
@@ -41,6 +48,12 @@ inline void fill_windows(const Windows windows, const Limb* value) {
             carry = limb >> 1 >> (63 - (at & 63));
         }
     }
+}
+
+inline void fill_windows(const Windows windows, const Limb* value) {
+    repeat_cyclically(windows, value);
+    const int limbs = windows.limbs_per_copy;
+    Limb* const first = windows.copies;
     for (int i = 0; i + 1 < limbs; ++i) {
         const Limb pair[] = {first[i], first[i + 1]};
 #pragma GCC unroll 7
@@ -100,25 +113,30 @@ void sum_products(const SlidingPlan& plan, const Byte* a, Byte* stream) {
     add_at(stream, pending);
 }
 
-inline const Instruction* sliding(const Instruction* in) {
-    const auto& plan = *static_cast<const SlidingPlan*>(in->plan);
-    Result<0> result(in, in->d);
-    // Much of a systolic array is idle at any time.
-    if (all_zero(in->c, plan.slices) || all_zero(in->a, plan.a.width)) return result.store();
-
+inline void fill_stream(const SlidingPlan& plan, const Instruction* in) {
     plan.a_slides ? fill_windows(plan.a, in->a) : fill_broadcasts(plan.a, in->a);
     fill_windows(plan.b, in->b);
-    for (int i = 0; i < plan.stream_limbs; ++i) plan.stream[i] = 0;
-    for (int slice = 0; slice < plan.slices; slice += SlidingPlan::slices_per_pass) {
-        const int left = plan.slices - slice;
-        const int count = left < SlidingPlan::slices_per_pass ? left : SlidingPlan::slices_per_pass;
-        const Limb enable = funnel(in->c + (slice >> 6), slice & 63) & ((Limb{1} << count) - 1);
+    for (int slice = 0; slice < plan.slices; slice += plan.slices_per_pass) {
+        const Limb enable = enables(plan, in, slice, plan.slices_per_pass);
         const int byte = slice >> 3;
         const Byte* a = reinterpret_cast<const Byte*>(plan.a.copies) + (plan.a_slides ? byte : 0);
         Byte* stream = reinterpret_cast<Byte*>(plan.stream) + byte;
         sum_any_trees(plan, reinterpret_cast<const Byte*>(plan.b.copies) + byte, enable);
         plan.diagonal ? sum_products<true>(plan, a, stream) : sum_products<false>(plan, a, stream);
     }
+}
+
+template <int N, void FillStream(const SlidingPlan&, const Instruction*)>
+const Instruction* sliding(const Instruction* in) {
+    const auto& plan = *static_cast<const SlidingPlan*>(in->plan);
+    // Much of a systolic array is idle at any time.
+    if (all_zero(in->c, plan.slices) || all_zero(in->a, plan.a.width)) {
+        return Result<N>(in, in->d).store();
+    }
+    for (int i = 0; i < plan.stream_limbs; ++i) plan.stream[i] = 0;
+    FillStream(plan, in);
+
+    Result<N> result(in, in->d);
     const int stream_bits = plan.diagonal ? plan.width + plan.slices - 1 : plan.width;
     for (int at = 0; at < stream_bits; at += plan.width) {
         result.each(
