@@ -1,4 +1,4 @@
-"""gfsim beside Verilator, Yosys and OpenSTA, and beside OpenSSL and NTL. All times are CPU times."""
+"""gfsim beside Verilator, Yosys and OpenSTA, and beside OpenSSL and NTL, in CPU time."""
 
 import json
 import statistics

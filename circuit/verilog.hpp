@@ -12,8 +12,18 @@ namespace gfsim::circuit {
 /// Throws BadInput unless `name` can name a Verilog module.
 void require_module_name(const std::string& name);
 
+/// How sliding forms, the networks of normal-basis multipliers, are printed.
+enum class SlidingStyle : std::uint8_t {
+    /// One wire for each gate, in the very trees that were costed.
+    gates,
+    /// One vector for the same gate of all slices. The gates are as many and the trees as deep,
+    /// and it is far shorter and faster to simulate.
+    vectors,
+};
+
 /// One module for each distinct block. The top one is `name`, and the others begin with it.
-std::string print_verilog(const Block& top, const std::string& name);
+std::string print_verilog(const Block& top, const std::string& name,
+                          SlidingStyle style = SlidingStyle::gates);
 
 /// One operation that a test bench runs. Values are keyed by port.
 struct TestCase {

@@ -45,6 +45,8 @@ std::string Expressions::of(NodeId id, const std::string& name) {
         return dot(node);
     case Op::carryless:
         return carryless(node);
+    case Op::sliding:
+        return style_ == SlidingStyle::vectors ? sliding(node, name) : gates(id, name);
     default:
         return gates(id, name);
     }
@@ -142,6 +144,72 @@ std::string Expressions::carryless(const Node& node) {
     return sum_of_products(node, std::move(products), 2);
 }
 
+std::string Expressions::sliding(const Node& node, const std::string& name) {
+    const SlidingForm& form = node.form();
+    const int slices = operand(node, 2).width;
+    const auto repeated = [&](Vector& source, const char* suffix) -> Vector& {
+        const int width = source.width + slices - 1;
+        std::vector<Part> parts;
+        for (int to = 0; to < width; to += source.width) {
+            parts.push_back({&source, 0, to, std::min(source.width, width - to)});
+        }
+        return signals_.wire(name + suffix, width, signals_.assemble(parts, width));
+    };
+    Vector& a = form.a_slides ? repeated(operand(node, 0), "_a") : operand(node, 0);
+    Vector& b = repeated(operand(node, 1), "_b");
+
+    std::vector<Vector*> trees;
+    for (const std::vector<int>& taps : form.trees) {
+        std::vector<std::string> terms;
+        terms.reserve(taps.size());
+        for (const int tap : taps) terms.push_back(signals_.read(b, tap, slices));
+        trees.push_back(
+            &signals_.wire(fmt::format("{}_tree_{}", name, trees.size()), slices,
+                           taps.empty() ? literal(Bits(slices)) : balanced(terms, "^")));
+    }
+    std::vector<Vector*> products;
+    for (const auto& [a_bit, tree] : form.products) {
+        const std::string masked =
+            form.a_slides ? fmt::format("({} & {})", signals_.read(a, a_bit, slices), read(node, 2))
+                          : gated(signals_.read(a, a_bit, 1), read(node, 2), slices);
+        products.push_back(&signals_.wire(fmt::format("{}_product_{}", name, products.size()),
+                                          slices, masked + " & " + signals_.read(*trees[tree])));
+    }
+    std::vector<std::string> terms;
+    if (form.output == SlidingForm::Output::diagonal) {
+        terms = diagonal_rows(products, name);
+    } else {
+        for (Vector* product : products) terms.push_back(signals_.read(*product));
+    }
+    terms.push_back(read(node, 3));
+    return balanced(std::move(terms), "^");
+}
+
+// Products that are as far apart as they are wide do not overlap, so row r holds products r,
+// r + slices, and so on. Bit r of each product that is left over fills the row's gap exactly.
+std::vector<std::string> Expressions::diagonal_rows(const std::vector<Vector*>& products,
+                                                    const std::string& name) {
+    const int width = static_cast<int>(products.size());
+    const int slices = products.front()->width;
+    const int tiled = width / slices * slices;
+    std::vector<std::string> rows;
+    for (int r = 0; r < slices; ++r) {
+        std::vector<Piece> pieces;
+        for (int k = r; k < tiled; k += slices)
+            pieces.push_back({signals_.read(*products[k]), slices});
+        for (int k = tiled; k < width; ++k)
+            pieces.push_back({signals_.read(*products[k], r, 1), 1});
+        const std::string row_name = fmt::format("{}_row_{}", name, r);
+        Vector& row = signals_.wire(row_name, width, signals_.packed(pieces, row_name));
+        const int shift = r % width;
+        rows.push_back(shift == 0 ? signals_.read(row)
+                                  : signals_.assemble({{&row, width - shift, 0, shift},
+                                                       {&row, 0, shift, width - shift}},
+                                                      width));
+    }
+    return rows;
+}
+
 std::string Expressions::gates(NodeId id, const std::string& name) {
     const LoweredBlock& block = lowered();
     const Node& node = block_.nodes[id];
@@ -179,18 +247,9 @@ std::string Expressions::gates(NodeId id, const std::string& name) {
             signals_.read(signals_.wire(fmt::format("g{}_{}", id, wires.size()), 1, value));
     }
 
-    // Verilator takes time and memory quadratic in the width of a concatenation of single bits.
-    constexpr int chunk_width = 32;
-    std::vector<std::string> chunks;
-    for (int first = 0; first < node.width; first += chunk_width) {
-        const int width = std::min(chunk_width, node.width - first);
-        std::vector<std::string> bits;
-        for (const Net net : block.nets(id).subspan(first, width)) bits.push_back(wires.at(net));
-        if (width == node.width) return concatenation(std::move(bits));
-        chunks.push_back(signals_.read(signals_.wire(fmt::format("{}_from_{}", name, first), width,
-                                                     concatenation(std::move(bits)))));
-    }
-    return concatenation(std::move(chunks));
+    std::vector<Piece> bits;
+    for (const Net net : block.nets(id)) bits.push_back({wires.at(net), 1});
+    return signals_.packed(bits, name);
 }
 
 }  // namespace gfsim::circuit::verilog

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "circuit/gates/lower_block.hpp"
+#include "circuit/verilog.hpp"
 #include "circuit/verilog/signals.hpp"
 #include "circuit/verilog/trees.hpp"
 
@@ -13,8 +14,9 @@ namespace gfsim::circuit::verilog {
 class Expressions {
 public:
     /// `vectors` says what each node is called, by the time that another reads it.
-    Expressions(const Block& block, const std::vector<Vector*>& vectors, Signals& signals)
-        : block_(block), vectors_(vectors), signals_(signals) {}
+    Expressions(const Block& block, const std::vector<Vector*>& vectors, Signals& signals,
+                SlidingStyle style)
+        : block_(block), vectors_(vectors), signals_(signals), style_(style) {}
 
     /// The value of a node that is not a source. Wires that it needs begin with `name`.
     std::string of(NodeId id, const std::string& name);
@@ -35,11 +37,15 @@ private:
     std::string sum_of_products(const Node& node, std::vector<Term> products, std::size_t addend);
     std::string dot(const Node& node);
     std::string carryless(const Node& node);
+    std::string sliding(const Node& node, const std::string& name);
+    std::vector<std::string> diagonal_rows(const std::vector<Vector*>& products,
+                                           const std::string& name);
     std::string gates(NodeId id, const std::string& name);
 
     const Block& block_;
     const std::vector<Vector*>& vectors_;
     Signals& signals_;
+    SlidingStyle style_;
     std::optional<LoweredBlock> lowered_;
     /// By net of lowered_.
     std::vector<int> depths_;

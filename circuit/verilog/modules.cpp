@@ -11,12 +11,19 @@ namespace gfsim::circuit {
 namespace verilog {
 namespace {
 
-using ModuleNames = std::map<const Block*, std::string>;
+/// What the modules of one file share.
+struct File {
+    std::string top_name;
+    SlidingStyle style;
+    Namespace names;
+    std::map<const Block*, std::string> modules;
+    std::string text;
+};
 
 class Module {
 public:
-    Module(const Block& block, const ModuleNames& modules)
-        : block_(block), modules_(modules), vectors_(block.nodes.size()) {
+    Module(const Block& block, const File& file)
+        : block_(block), file_(file), vectors_(block.nodes.size()) {
         declare_ports();
         declare_state();
         write_logic();
@@ -24,9 +31,9 @@ public:
         write_updates();
     }
 
-    std::string text() {
-        return fmt::format("module {} (\n  {}\n);\n{}{}endmodule\n", modules_.at(&block_),
-                           join(ports_, ",\n  "), signals_.body, signals_.unread_bits());
+    std::string text(const std::string& name) {
+        return fmt::format("module {} (\n  {}\n);\n{}{}endmodule\n", name, join(ports_, ",\n  "),
+                           signals_.body, signals_.unread_bits());
     }
 
 private:
@@ -77,7 +84,7 @@ private:
         std::map<NodeId, std::string> names = block_.names;
         for (const Block::Register& reg : block_.registers)
             names.emplace(reg.next, reg.name + "_next");
-        Expressions expressions(block_, vectors_, signals_);
+        Expressions expressions(block_, vectors_, signals_, file_.style);
         for (NodeId id = 0; id < block_.nodes.size(); ++id) {
             const Node& node = block_.nodes[id];
             if (node.op == Op::reset) {
@@ -109,7 +116,7 @@ private:
                 connect(child.block->outputs[port].name, child_outputs_[i][port]->name);
             }
             signals_.body +=
-                fmt::format("\n  {} {} (\n    {}\n  );\n", modules_.at(child.block.get()),
+                fmt::format("\n  {} {} (\n    {}\n  );\n", file_.modules.at(child.block.get()),
                             signals_.names.claim("u_" + child.name), join(connections, ",\n    "));
         }
     }
@@ -132,7 +139,7 @@ private:
     std::string read(NodeId node) { return signals_.read(*vectors_[node]); }
 
     const Block& block_;
-    const ModuleNames& modules_;
+    const File& file_;
     Signals signals_;
     std::vector<std::string> ports_;
     Vector* clock_ = nullptr;
@@ -142,35 +149,32 @@ private:
 };
 
 /// Prints each distinct block once, after those that it contains.
-void print_modules(const Block& block, const std::string& top_name, Namespace& names,
-                   ModuleNames& modules, std::string& text) {
+void print_modules(const Block& block, File& file) {
     for (const Block::Child& child : block.children) {
-        if (modules.contains(child.block.get())) continue;
+        if (file.modules.contains(child.block.get())) continue;
         // Two underscores keep these apart from the modules of a design whose name extends ours.
-        modules[child.block.get()] = names.claim(top_name + "__" + child.block->name);
-        print_modules(*child.block, top_name, names, modules, text);
+        file.modules[child.block.get()] =
+            file.names.claim(file.top_name + "__" + child.block->name);
+        print_modules(*child.block, file);
     }
     Block without_probes = block;
     without_probes.probes.clear();
     const Block hardware = with_ordered_nodes(std::move(without_probes));
-    ModuleNames visible = modules;
-    visible[&hardware] = modules.at(&block);
-    text += "\n" + Module(hardware, visible).text();
+    file.text += "\n" + Module(hardware, file).text(file.modules.at(&block));
 }
 
 }  // namespace
 }  // namespace verilog
 
-std::string print_verilog(const Block& top, const std::string& name) {
+std::string print_verilog(const Block& top, const std::string& name, SlidingStyle style) {
     require_module_name(name);
-    std::string text =
+    verilog::File file{name, style, {}, {{&top, name}}};
+    file.text =
         "// Written by gfsim. rst is synchronous and active high. The rising edge that sees start\n"
         "// loads the inputs; the outputs are valid in the one clock in which done is high.\n"
         "/* verilator lint_off DECLFILENAME */\n`default_nettype none\n";
-    verilog::Namespace names;
-    verilog::ModuleNames modules{{&top, name}};
-    verilog::print_modules(top, name, names, modules, text);
-    return text + "\n`default_nettype wire\n/* verilator lint_on DECLFILENAME */\n";
+    verilog::print_modules(top, file);
+    return file.text + "\n`default_nettype wire\n/* verilator lint_on DECLFILENAME */\n";
 }
 
 }  // namespace gfsim::circuit

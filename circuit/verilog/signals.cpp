@@ -66,6 +66,30 @@ std::string Signals::placed(Vector& vector, int offset, int width) {
     return assemble({{&vector, low - offset, low, high - low}}, width);
 }
 
+// Verilator takes time and memory quadratic in the number of pieces that a wide value is made of.
+std::string Signals::packed(const std::vector<Piece>& pieces, const std::string& name) {
+    constexpr int chunk_width = 64;
+    constexpr std::size_t chunk_pieces = 32;
+    std::vector<std::string> chunks;
+    int first_bit = 0;
+    for (auto piece = pieces.begin(); piece != pieces.end();) {
+        std::vector<std::string> texts;
+        int width = 0;
+        for (; piece != pieces.end() && texts.size() < chunk_pieces; ++piece) {
+            if (width > 0 && width + piece->width > chunk_width) break;
+            texts.push_back(piece->text);
+            width += piece->width;
+        }
+        const bool needs_wire = texts.size() < pieces.size() && width <= chunk_width;
+        const std::string chunk = concatenation(std::move(texts));
+        chunks.push_back(needs_wire
+                             ? read(wire(fmt::format("{}_from_{}", name, first_bit), width, chunk))
+                             : chunk);
+        first_bit += width;
+    }
+    return concatenation(std::move(chunks));
+}
+
 std::string Signals::unread_bits() {
     std::vector<std::string> pieces;
     for (Vector& vector : vectors_) {

@@ -26,6 +26,12 @@ struct Part {
     int width;
 };
 
+/// An expression, as part of a concatenation.
+struct Piece {
+    std::string text;
+    int width;
+};
+
 /// The declarations of one module, and expressions over them.
 class Signals {
 public:
@@ -43,6 +49,8 @@ public:
     std::string assemble(const std::vector<Part>& parts, int width);
     /// `width` bits that hold the vector from bit `offset` up, cut off where it does not fit.
     std::string placed(Vector& vector, int offset, int width);
+    /// The concatenation of many narrow pieces, lowest first, through wires that begin with `name`.
+    std::string packed(const std::vector<Piece>& pieces, const std::string& name);
     /// The bits that nothing reads, gathered under a name that lint tools know to ignore.
     std::string unread_bits();
 

@@ -47,7 +47,9 @@ int export_verilog(const Arguments& arguments) {
     const circuit::Circuit circuit(arch::build(design));
     const auto cases =
         models::test_cases(design, circuit, static_cast<int>(count), seed_from(arguments));
-    const std::string modules = circuit::print_verilog(circuit.top(), name);
+    const std::string modules = circuit::print_verilog(
+        circuit.top(), name,
+        arguments.has("gates") ? circuit::SlidingStyle::gates : circuit::SlidingStyle::vectors);
     const std::string bench = circuit::print_test_bench(circuit.top(), name, cases);
 
     make_folder(folder);
@@ -69,6 +71,7 @@ const CommandRegistration registration({
             {"vectors", "N",
              fmt::format("operations in the test bench (default {})", default_test_cases)},
             seed_option(),
+            {"gates", "", "print normal-basis networks a wire for each gate, as they are costed"},
         },
     .run = export_verilog,
 });
