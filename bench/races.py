@@ -3,7 +3,8 @@
 import json
 import statistics
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from measure import GFSIM, PROGRAMS, figure, measure, print_table, verdict
@@ -20,6 +21,8 @@ DESIGNS = [
     "ecc curve=B-233",
     "pairing m=239",
 ]
+# Verilator needs many minutes to build the larger ones from single gates.
+GATE_LEVEL_DESIGNS = DESIGNS[:2]
 LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
 ROUNDS = 5
 ROUND_SECONDS = 0.15
@@ -30,23 +33,23 @@ def our_rate(design: str, engine: str, isa: str = "") -> float:
     return float(measure(*command, environment={"GFSIM_ISA": isa} if isa else {}).output)
 
 
+def median_rates(*sides: Callable[[], float]) -> list[float]:
+    """The sides take turns, so that a change of load touches all alike."""
+    rounds = [[side() for side in sides] for _ in range(ROUNDS)]
+    return [statistics.median(rates) for rates in zip(*rounds, strict=True)]
+
+
 def simulation(designs: list[str], work: Path) -> None:
-    """The sides take turns, so that a change of load touches all alike; figures are medians."""
     ratios: dict[str, list[float]] = {}
 
     def rows() -> Iterator[list[str]]:
         for design in designs:
-            peer = build_peer(design, work)
-            rounds = [
-                (
-                    peer.cycles_per_second(ROUND_SECONDS),
-                    our_rate(design, "tlm"),
-                    our_rate(design, "tlm", "portable"),
-                    our_rate(design, "lanes"),
-                )
-                for _ in range(ROUNDS)
-            ]
-            verilator, *ours = map(statistics.median, zip(*rounds, strict=True))
+            verilator, *ours = median_rates(
+                partial(build_peer(design, work).cycles_per_second, ROUND_SECONDS),
+                partial(our_rate, design, "tlm"),
+                partial(our_rate, design, "tlm", "portable"),
+                partial(our_rate, design, "lanes"),
+            )
             ratios[design] = tlm, portable, lanes = [rate / verilator for rate in ours]
             lane_target = 100 if design.startswith(("gnb", "onb")) else 15
             yield [
@@ -65,6 +68,20 @@ def simulation(designs: list[str], work: Path) -> None:
     print(f"\nGeometric mean {figure(mean)}× ({verdict('10×', mean >= 10)});")
     print(f"least {figure(min(tlm))}× ({verdict('2×', min(tlm) >= 2)});")
     print(f"portable mean {figure(portable_mean)}× ({verdict('3×', portable_mean >= 3)}).")
+
+
+def gate_level(designs: list[str], work: Path) -> None:
+    def row(design: str) -> list[str]:
+        verilator, *ours = median_rates(
+            partial(build_peer(design, work, "--gates").cycles_per_second, ROUND_SECONDS),
+            partial(our_rate, design, "tlm"),
+            partial(our_rate, design, "lanes"),
+        )
+        ratios = (f"{figure(rate / verilator)}×" for rate in ours)
+        return [f"`{design}`", figure(verilator / 1000), *ratios]
+
+    heading = ["Design", "Verilator, kcycles/s", "TLM model", "Bit-sliced, lane-cycles"]
+    print_table("Simulation, against a wire for each gate", heading, map(row, designs))
 
 
 def point_in_sweep(design: str) -> tuple[float, float]:

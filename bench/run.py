@@ -13,7 +13,7 @@ import budgets
 import races
 from measure import ROOT
 
-PARTS = ["simulation", "point", "reference", "commands", "sweeps", "accuracy"]
+PARTS = ["simulation", "gate-level", "point", "reference", "commands", "sweeps", "accuracy"]
 
 
 def processor() -> str:
@@ -42,6 +42,9 @@ def main() -> None:
         work = (arguments.work or Path(scratch)).resolve()
         parts: dict[str, Callable[[], object]] = {
             "simulation": lambda: races.simulation(designs, work),
+            "gate-level": lambda: races.gate_level(
+                arguments.design or races.GATE_LEVEL_DESIGNS, work
+            ),
             "point": lambda: races.design_point(designs, work),
             "reference": races.reference,
             "commands": budgets.commands,

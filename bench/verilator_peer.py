@@ -86,9 +86,9 @@ def harness(design: str) -> str:
     )
 
 
-def build_peer(design: str, work: Path) -> Peer:
+def build_peer(design: str, work: Path, *export_flags: str) -> Peer:
     """A build of the same Verilog that is already in `work` is used again."""
-    measure(GFSIM, "export", *design.split(), "--top", "peer", "--out", work)
+    measure(GFSIM, "export", *design.split(), "--top", "peer", "--out", work, *export_flags)
     sources = {"peer.v": (work / "peer.v").read_text(), "harness.cpp": harness(design)}
     folder = work / hashlib.sha256(repr([sources, FLAGS, BUILD_FLAGS]).encode()).hexdigest()[:16]
     record = folder / "build_cpu_seconds"
