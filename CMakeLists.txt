@@ -3,6 +3,7 @@ project(gfsim VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Cycle-accurate simulator and design-space explorer for GF(2^m) hardware")
 
 option(GFSIM_TESTS "Build the tests" ON)
+option(GFSIM_FUZZ "Build the fuzzer, which needs Clang and the sanitizers" OFF)
 option(GFSIM_BENCH "Build the benchmark programs" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

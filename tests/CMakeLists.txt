@@ -29,6 +29,19 @@ foreach(folder base arith circuit arch models explore)
                        PROPERTIES TIMEOUT 900)
 endforeach()
 
+target_sources(test_explore PRIVATE fuzz/parsers.cpp)
+if(GFSIM_FUZZ)
+  add_executable(fuzz_parsers fuzz/fuzzer.cpp fuzz/parsers.cpp)
+  target_link_libraries(fuzz_parsers PRIVATE gfsim::explore)
+  target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
+  # Coverage counters slow the engines down, so only what parses gets them.
+  foreach(folder base arch explore)
+    target_compile_options(gfsim_${folder} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+  set_property(SOURCE ../arith/modulus.cpp DIRECTORY .. APPEND
+               PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()
+
 add_test(NAME "examples: built against the installed package"
          COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DBUILD=${PROJECT_BINARY_DIR}"
                  "-DGENERATOR=${CMAKE_GENERATOR}" "-DCOMPILER=${CMAKE_CXX_COMPILER}"

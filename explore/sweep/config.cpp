@@ -108,7 +108,11 @@ Job Config::job(std::int64_t index) const {
 }
 
 Config read_config(const fs::path& path) {
-    auto document = std::make_unique<const JsonNode>(read_json_file(path));
+    return read_config(read_json_file(path), path);
+}
+
+Config read_config(JsonNode contents, const fs::path& path) {
+    auto document = std::make_unique<const JsonNode>(std::move(contents));
     const JsonNode& root = *document;
     if (!root.is(JsonNode::Kind::object)) {
         root.refuse(

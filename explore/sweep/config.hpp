@@ -40,6 +40,8 @@ struct Config {
 
 /// Paths in the file are relative to it. Throws BadInput with the place of the first fault.
 Config read_config(const std::filesystem::path& path);
+/// The same, for a file that is parsed already.
+Config read_config(JsonNode contents, const std::filesystem::path& path);
 
 /// The keys vectors and seed of an object.
 models::SimulationOptions read_simulation(const JsonNode& object);
