@@ -17,9 +17,7 @@ public:
           reference_(reference_for(design)),
           generator_(generator),
           alone_(circuit),
-          engines_(circuit, circuit::FlatNetlist(circuit::LoweredCircuit(circuit)), isa) {
-        require_ports(find_operation(design.operation()), reference_, top_);
-    }
+          engines_(circuit, circuit::FlatNetlist(circuit::LoweredCircuit(circuit)), isa) {}
 
     void run() {
         reset();
@@ -123,6 +121,7 @@ private:
 
 void check_conformance(const arch::Design& design, const circuit::Circuit& circuit,
                        Generator& generator, Isa isa) {
+    require_ports(find_operation(design.operation()), reference_for(design), circuit.top());
     Trial(design, circuit, generator, isa).run();
 }
 

@@ -3,6 +3,7 @@
 #include "base/errors.hpp"
 #include "explore/cli/design_arguments.hpp"
 #include "explore/cli/table.hpp"
+#include "explore/synthesis/verilog_check.hpp"
 #include "models/conformance.hpp"
 
 namespace gfsim::explore {
@@ -12,12 +13,11 @@ constexpr int default_designs = 24;
 constexpr int max_designs = 100'000;
 
 /// Any failure says which design it was, in the words that check it again.
-void check_design(const arch::Design& design, models::Generator& generator) {
+void check_design(const arch::Design& design, models::Generator& generator, bool with_verilog) {
     try {
         const circuit::Circuit circuit(arch::build(design));
-        models::require_ports(models::find_operation(design.operation()),
-                              models::reference_for(design), circuit.top());
         models::check_conformance(design, circuit, generator);
+        if (with_verilog) check_verilog(design, circuit, generator());
     } catch (const CircuitError& error) {
         throw CircuitError(fmt::format("{}: {}", design.to_string(), error.what()));
     }
@@ -36,7 +36,7 @@ int check(const Arguments& arguments) {
     for (std::int64_t i = 0; i < count; ++i) {
         check_design(
             is_given ? design_from(arguments) : models::random_design(architecture, generator),
-            generator);
+            generator, arguments.has("verilog"));
     }
     fmt::print("{}: {} {}\n", architecture.name, counted(count, "design"),
                count == 1 ? "conforms" : "conform");
@@ -50,6 +50,7 @@ const CommandRegistration registration({
     .options =
         {
             {"designs", "N", fmt::format("small random designs (default {})", default_designs)},
+            {"verilog", "", "also hold the Verilog against Verilator, Icarus and Yosys"},
             seed_option(),
         },
     .run = check,
