@@ -9,9 +9,12 @@
 
 namespace gfsim::models {
 
+constexpr std::int64_t small_design_gates = 40'000;
+
 /// A small feasible design, with parameters drawn from the architecture's own declarations.
 /// Throws Infeasible if none is found.
-arch::Design random_design(const arch::Architecture& architecture, Generator& generator);
+arch::Design random_design(const arch::Architecture& architecture, Generator& generator,
+                           std::int64_t max_gates = small_design_gates);
 
 /// Runs random and edge-case operations back to back, after a pause, after a restart and after a
 /// reset in mid-operation. Throws CircuitError, naming the cause, unless every result is the

@@ -10,8 +10,7 @@ namespace {
 using arch::Parameter;
 
 constexpr int max_attempts = 5000;
-/// Both keep one check to a fraction of a second: processors take m² clocks or more.
-constexpr std::int64_t max_gates = 40'000;
+/// This keeps one check to a fraction of a second: processors take m² clocks or more.
 constexpr int max_slow_degree = 13;
 
 int between(int least, int greatest, Generator& generator) {
@@ -72,7 +71,8 @@ std::string random_value(const Parameter& parameter, int m, Generator& generator
 
 }  // namespace
 
-arch::Design random_design(const arch::Architecture& architecture, Generator& generator) {
+arch::Design random_design(const arch::Architecture& architecture, Generator& generator,
+                           std::int64_t max_gates) {
     auto keys = arch::known_keys(architecture);
     for (const Parameter& parameter : arch::platform_parameters()) keys.erase(parameter.name);
     const bool is_slow =

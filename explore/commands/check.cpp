@@ -32,11 +32,13 @@ int check(const Arguments& arguments) {
     const arch::Architecture& architecture = arch::find_architecture(operands.front());
     const std::int64_t count =
         is_given ? 1 : arguments.integer("designs", 1, max_designs).value_or(default_designs);
+    // The other tools take a hundred times as long over a design.
+    const std::int64_t max_gates = models::small_design_gates / (arguments.has("verilog") ? 10 : 1);
     models::Generator generator(seed_from(arguments));
     for (std::int64_t i = 0; i < count; ++i) {
-        check_design(
-            is_given ? design_from(arguments) : models::random_design(architecture, generator),
-            generator, arguments.has("verilog"));
+        check_design(is_given ? design_from(arguments)
+                              : models::random_design(architecture, generator, max_gates),
+                     generator, arguments.has("verilog"));
     }
     fmt::print("{}: {} {}\n", architecture.name, counted(count, "design"),
                count == 1 ? "conforms" : "conform");
