@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
 
 #include "explore/cli/design_arguments.hpp"
 #include "explore/installation.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 /// False if the report failed. Without Python there is none, which is no failure.
 bool write_folder(const std::filesystem::path& folder, const std::vector<ComparedCell>& rows) {
+    std::fflush(stdout);
     write_file(folder / "compare.csv", comparison_csv(rows));
     write_file(folder / "compare.json", json_document(comparison_json(rows)));
     if (has_python()) return render_report(folder, false) == exit_success;

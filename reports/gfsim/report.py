@@ -160,11 +160,15 @@ def _in_a_sentence(name: str) -> str:
 
 def _comparison_section(rows: list[dict[str, Any]]) -> dict[str, Any]:
     papers: dict[str, dict[str, list[dict[str, Any]]]] = {}
+    findings: dict[tuple[str, str], list[dict[str, Any]]] = {}
     for row in rows:
         papers.setdefault(row["paper"], {}).setdefault(row.get("table") or "", []).append(row)
+        if row.get("finding"):
+            findings.setdefault((row["paper"], row["finding"]), []).append(row)
     return {
         "verdicts": _VERDICTS,
         "papers": papers,
+        "findings": findings,
         "counts": Counter((row["paper"], row["verdict"]) for row in rows),
     }
 

@@ -118,13 +118,14 @@ def test_a_series_is_compared_by_order_and_ratio(compare):
     assert "2 of 3 pairs" in rows[0]["note"]
 
 
-def test_findings_and_unexplained_cells_stand_out_in_the_text(compare):
+def test_findings_and_unexplained_cells_stand_out(compare, tmp_path):
     found = CYCLES | {"printed": 4, "differs": "Why.", "finding": "One clock too many."}
-    text = compare([found, CYCLES | {"id": "lost", "printed": 5}]).stdout
+    text = compare([found, CYCLES | {"id": "lost", "printed": 5}], "--out", tmp_path).stdout
     findings, unexplained = text.split("Findings")[1].split("UNEXPLAINED")
     assert "One clock too many." in findings
     assert "printed 4, ours 3" in findings
     assert "lost" in unexplained
+    assert "One clock too many." in (tmp_path / "report.html").read_text()
 
 
 @pytest.mark.parametrize(
