@@ -20,12 +20,15 @@ struct Loading {
     std::int64_t buffered_inputs() const;
 
     struct Local {
-        /// By net: the inputs of the block's own gates and flip-flops.
+        /// By net: the inputs that it drives, in the instance in which they are fewest.
         std::vector<std::uint32_t> fan_out;
         /// By gate. An inner gate drives just one other, and neither is an XOR: the two can be one
         /// compound cell, or alternate in polarity without an inverter. A multiplexer that
         /// an inner gate drives counts too.
         std::vector<std::uint8_t> is_inner;
+        /// By gate: it drives a buffer tree, by itself or through a chain of single loads that are
+        /// not XORs.
+        std::vector<std::uint8_t> is_urgent;
     };
 
     const LoweredCircuit& lowered;
@@ -34,6 +37,7 @@ struct Loading {
     /// As in Local, by the nets and gates of `flat`.
     std::vector<std::uint32_t> flat_fan_out;
     std::vector<std::uint8_t> flat_is_inner;
+    std::vector<std::uint8_t> flat_is_urgent;
 };
 
 }  // namespace gfsim::circuit

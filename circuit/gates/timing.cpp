@@ -53,7 +53,10 @@ public:
         for (std::size_t i = 0; i < gate_figures.size(); ++i) {
             const auto kind = static_cast<GateKind>(i);
             const double delay_ns = figure_for(kind, technology.delay_ns);
-            gate_ns_[i] = {delay_ns, delay_ns * figure_for(kind, technology.inner_delay)};
+            // An AND is timed as a NAND already, so a compound cell is no faster.
+            const double share =
+                kind == GateKind::and2 ? 1 : figure_for(kind, technology.inner_delay);
+            gate_ns_[i] = {delay_ns, delay_ns * share};
         }
         find_arrivals();
         for (int i = 0; i < lowered_.variants().size(); ++i)
@@ -108,17 +111,17 @@ private:
                      local.fan_out[variant.pins.first_gate() + gate], local.is_inner[gate]);
     }
 
-    /// A gate that has a buffer tree of its own is urgent, so it is connected to the root of the
-    /// tree on its input, beside the first buffer, and sees that input so much earlier.
-    double head_start(std::uint32_t input_fan_out, std::uint32_t fan_out) const {
-        if (fan_out <= max_unbuffered_fan_out || input_fan_out <= max_unbuffered_fan_out) return 0;
+    /// An urgent gate is connected to the root of the buffer tree on its input, beside the first
+    /// buffer, and sees that input so much earlier.
+    double head_start(std::uint32_t input_fan_out, std::uint8_t is_urgent) const {
+        if (is_urgent == 0 || input_fan_out <= max_unbuffered_fan_out) return 0;
         return technology_.fan_out_delay_ns * (log2_of(input_fan_out) - 1);
     }
 
     /// Of one of the inputs of the flat gate that drives `net`.
     double arrival_at(Net net, Net input) const {
-        return arrival_[input] -
-               head_start(loading_.flat_fan_out[input], loading_.flat_fan_out[net]);
+        return arrival_[input] - head_start(loading_.flat_fan_out[input],
+                                            loading_.flat_is_urgent[net - flat_.first_gate]);
     }
 
     Net latest_input(Net net) const {
@@ -143,8 +146,8 @@ private:
     /// For each net, the longest way to a flip-flop through the gates that are not laid flat.
     std::vector<double> find_remaining(int index) const {
         const Variant& variant = lowered_.variants()[index];
-        const std::vector<std::uint32_t>& fan_out = loading_.variants[index].fan_out;
-        std::vector<double> remaining(fan_out.size(), no_path);
+        const Loading::Local& local = loading_.variants[index];
+        std::vector<double> remaining(local.fan_out.size(), no_path);
         for (const Net net :
              std::span(variant.netlist.sinks).subspan(variant.pins.first_flip_flop_sink())) {
             if (net != unused_net) remaining[net] = 0;
@@ -155,7 +158,8 @@ private:
             const double through = remaining[net] + inside_delay(index, i);
             for (const Net input : gate.inputs) {
                 remaining[input] =
-                    std::max(remaining[input], through - head_start(fan_out[input], fan_out[net]));
+                    std::max(remaining[input],
+                             through - head_start(local.fan_out[input], local.is_urgent[i]));
             }
         }
         return remaining;
@@ -201,17 +205,17 @@ private:
         const int index = lowered_.variant_index(from.instance);
         const Variant& variant = lowered_.variants()[index];
         const std::vector<double>& remaining = remaining_[index];
+        const Loading::Local& local = loading_.variants[index];
         Net net = from.net;
         for (std::size_t i = variant.boundary_gates; i < variant.netlist.gates.size(); ++i) {
             const Gate& gate = variant.netlist.gates[i];
             if (gate.inputs[0] != net && gate.inputs[1] != net && gate.inputs[2] != net) continue;
             const Net output = variant.pins.first_gate() + i;
-            const std::uint32_t fan_out = loading_.variants[index].fan_out[output];
             const double own = inside_delay(index, i);
-            const double early = head_start(loading_.variants[index].fan_out[net], fan_out);
+            const double early = head_start(local.fan_out[net], local.is_urgent[i]);
             if (remaining[output] + own - early != remaining[net]) continue;
-            path.push_back(
-                gate_step(from.instance, gate, fan_out, path.back().arrival_ns + own - early));
+            path.push_back(gate_step(from.instance, gate, local.fan_out[output],
+                                     path.back().arrival_ns + own - early));
             net = output;
         }
     }

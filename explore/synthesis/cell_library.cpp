@@ -24,8 +24,8 @@ using Cells = std::vector<const Cell*>;
 constexpr std::size_t max_liberty_bytes = std::size_t{1} << 30;
 
 struct Function {
-    std::size_t inputs;
-    /// For each order of the inputs and, where synthesis does not mind, for the inverse.
+    std::size_t inputs = 0;
+    /// Any of these will do: the inputs may come in any order.
     std::vector<std::uint64_t> tables;
 };
 
@@ -92,12 +92,20 @@ const Cell& smallest(const Cells& cells, std::string_view kind) {
                                       [](const Cell* cell) { return cell->number("area"); });
 }
 
+CellFigures followed_by(CellFigures first, const CellFigures& next) {
+    first.area_um2 += next.area_um2;
+    first.delay_ns += first.delay_ns_per_pf * next.input_pf + next.delay_ns;
+    first.delay_ns_per_pf = next.delay_ns_per_pf;
+    first.output_toggle_pj += next.input_toggle_pj + next.output_toggle_pj;
+    first.leakage_nw += next.leakage_nw;
+    return first;
+}
+
 CellFigures made_of(const CellFigures& nand2, int gates, int levels) {
     CellFigures figures = nand2;
-    figures.area_um2 *= gates;
-    figures.leakage_nw *= gates;
-    figures.delay_ns += (levels - 1) * (nand2.delay_ns + nand2.delay_ns_per_pf * nand2.input_pf);
-    figures.output_toggle_pj += (levels - 1) * (nand2.output_toggle_pj + nand2.input_toggle_pj);
+    for (int level = 1; level < levels; ++level) figures = followed_by(figures, nand2);
+    figures.area_um2 = gates * nand2.area_um2;
+    figures.leakage_nw = gates * nand2.leakage_nw;
     return figures;
 }
 
@@ -111,17 +119,21 @@ void read_figures(const LibertyStatement& source, const Cells& logic, const Cell
     library.nand2 =
         tables.figures(smallest(computing(logic, {2, {0b0111}}), "two-input NAND gate"));
 
-    const auto gate = [&](const Function& function, int nand_gates, int nand_levels) {
-        const Cells cells = computing(logic, function);
-        return cells.empty() ? made_of(library.nand2, nand_gates, nand_levels)
-                             : tables.figures(smallest(cells, "gate"));
+    const auto gate = [&](const Function& plain, const Function& inverse, int nands, int levels) {
+        if (const Cells cells = computing(logic, plain); !cells.empty()) {
+            return tables.figures(smallest(cells, "gate"));
+        }
+        const Cells cells = computing(logic, inverse);
+        return cells.empty()
+                   ? made_of(library.nand2, nands, levels)
+                   : followed_by(tables.figures(smallest(cells, "gate")), library.inverter);
     };
     // Inversions are free where they end in an XOR, so most products become NAND gates.
     library.and2 = library.nand2;
-    library.or2 = gate({2, {0b1110, 0b0001}}, 3, 2);
-    library.xor2 = gate({2, {0b0110, 0b1001}}, 4, 3);
-    library.mux2 =
-        gate({3, {0xca, 0xac, 0xe2, 0xb8, 0xe4, 0xd8, 0x35, 0x53, 0x1d, 0x47, 0x1b, 0x27}}, 4, 2);
+    library.or2 = gate({2, {0b1110}}, {2, {0b0001}}, 3, 2);
+    library.xor2 = gate({2, {0b0110, 0b1001}}, {}, 4, 3);
+    library.mux2 = gate({3, {0xca, 0xac, 0xe2, 0xb8, 0xe4, 0xd8}},
+                        {3, {0x35, 0x53, 0x1d, 0x47, 0x1b, 0x27}}, 4, 2);
 
     const Cells buffers = computing(logic, {1, {0b10}});
     library.buffer = tables.figures(smallest(buffers, "buffer"));
@@ -132,7 +144,7 @@ void read_figures(const LibertyStatement& source, const Cells& logic, const Cell
     library.driving_cell = (*std::ranges::min_element(buffers, {}, mismatch))->value();
 }
 
-/// Tools read a third as much without them.
+/// The tools do not need them, and read the file faster without.
 void drop_power_tables(LibertyStatement& group) {
     std::erase_if(group.children, [](const LibertyStatement& child) {
         return child.name == "internal_power" || child.name == "leakage_power";

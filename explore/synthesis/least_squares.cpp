@@ -11,7 +11,7 @@ double dot(const Numbers& a, const Numbers& b) {
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
-/// Gauss-Newton steps. The unknowns are multiples of the starting values.
+/// Gauss-Newton steps. Each unknown is the number of times that a starting value is doubled.
 class Fit {
 public:
     Fit(const std::function<Numbers(const Numbers&)>& errors, const Numbers& start,
@@ -19,61 +19,63 @@ public:
         : errors_(errors),
           start_(start),
           stiffness_(stiffness),
-          at_(point(Numbers(start.size(), 1))) {}
+          at_(point(Numbers(start.size()))) {}
 
     Numbers run() {
-        constexpr int max_steps = 12;
+        constexpr int max_steps = 20;
         for (int i = 0; i < max_steps && step(); ++i) {
         }
-        return coefficients(at_.scales);
+        return coefficients(at_.doublings);
     }
 
 private:
     struct Point {
-        Numbers scales;
+        Numbers doublings;
         /// The errors, and then the pull on each coefficient.
         Numbers residuals;
     };
 
-    Numbers coefficients(Numbers scales) const {
-        std::ranges::transform(scales, start_, scales.begin(), std::multiplies{});
-        return scales;
+    Numbers coefficients(Numbers doublings) const {
+        std::ranges::transform(doublings, start_, doublings.begin(),
+                               [](double count, double start) { return start * std::exp2(count); });
+        return doublings;
     }
 
-    Point point(const Numbers& scales) const {
-        Numbers residuals = errors_(coefficients(scales));
-        for (const double scale : scales) residuals.push_back(stiffness_ * (scale - 1));
-        return {scales, residuals};
+    Point point(const Numbers& doublings) const {
+        Numbers residuals = errors_(coefficients(doublings));
+        for (const double count : doublings) residuals.push_back(stiffness_ * count);
+        return {doublings, residuals};
     }
 
     std::vector<Numbers> slopes() const {
         constexpr double nudge = 0.02;
         std::vector<Numbers> columns;
         for (std::size_t i = 0; i < start_.size(); ++i) {
-            Numbers scales = at_.scales;
-            scales[i] += nudge;
-            Numbers& column = columns.emplace_back(point(scales).residuals);
+            Numbers doublings = at_.doublings;
+            doublings[i] += nudge;
+            Numbers& column = columns.emplace_back(point(doublings).residuals);
             std::ranges::transform(column, at_.residuals, column.begin(),
                                    [](double to, double from) { return (to - from) / nudge; });
         }
         return columns;
     }
 
-    /// Of the problem as it looks from here, by coordinate descent.
+    /// Of the problem as it looks from here, within one doubling, by coordinate descent.
     Numbers linear_optimum() const {
         constexpr int sweeps = 20'000;
         const std::vector<Numbers> columns = slopes();
-        auto [scales, residuals] = at_;
+        auto [doublings, residuals] = at_;
         for (int sweep = 0; sweep < sweeps; ++sweep) {
-            for (std::size_t i = 0; i < scales.size(); ++i) {
+            for (std::size_t i = 0; i < doublings.size(); ++i) {
                 const Numbers& column = columns[i];
-                const double move =
-                    std::max(-scales[i], -dot(column, residuals) / dot(column, column));
-                scales[i] += move;
+                const double move = std::clamp(-dot(column, residuals) / dot(column, column),
+                                               at_.doublings[i] - 1 - doublings[i],
+                                               at_.doublings[i] + 1 - doublings[i]);
+                doublings[i] += move;
                 for (std::size_t k = 0; k < column.size(); ++k) residuals[k] += move * column[k];
             }
         }
-        return scales;
+        return doublings;
     }
 
     /// False once there is nothing left to gain.
@@ -82,11 +84,11 @@ private:
         const Numbers target = linear_optimum();
         const double before = dot(at_.residuals, at_.residuals);
         for (const double share : {1.0, 0.5, 0.25, 0.125}) {
-            Numbers scales = at_.scales;
-            std::ranges::transform(scales, target, scales.begin(), [&](double from, double to) {
-                return std::lerp(from, to, share);
-            });
-            Point next = point(scales);
+            Numbers doublings = at_.doublings;
+            std::ranges::transform(
+                doublings, target, doublings.begin(),
+                [&](double from, double to) { return std::lerp(from, to, share); });
+            Point next = point(doublings);
             if (dot(next.residuals, next.residuals) >= before * (1 - least_gain)) continue;
             at_ = std::move(next);
             return true;

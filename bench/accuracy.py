@@ -1,0 +1,117 @@
+"""Holds gfsim's estimates against Yosys and OpenSTA, and prints Markdown tables."""
+
+import argparse
+import json
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import correlation, mean
+from typing import Any
+
+from measure import GFSIM, ROOT, figure, measure, print_table, verdict
+
+Record = dict[str, Any]
+
+DEBIAN_LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
+WORST_ERRORS = {"area_um2": 0.05, "cpd_ns": 0.15, "luts": 0.20, "lut_levels": 0.20}
+LEAST_RANK_CORRELATION = 0.98
+
+
+def read_designs(for_fpga: bool) -> list[str]:
+    lines = (ROOT / "bench" / "accuracy-designs.txt").read_text().splitlines()
+    designs = [
+        line.removesuffix(" *")
+        for line in lines
+        if not line.startswith("#") and (line.endswith("*") or not for_fpga)
+    ]
+    fitted = json.loads((ROOT / "configs" / "calibration.json").read_text())["fitted"]
+    if seen := set(designs) & set(fitted):
+        raise SystemExit(f"these designs are in the fit: {sorted(seen)}")
+    architectures = {item["arch"] for item in json.loads(measure(GFSIM, "list", "--json").output)}
+    if missing := architectures - {design.split()[0] for design in designs}:
+        raise SystemExit(f"accuracy-designs.txt lacks {sorted(missing)}")
+    return designs
+
+
+def error(record: Record, field: str) -> float:
+    return float(record[field] / record[f"synth_{field}"] - 1)
+
+
+def ranks(values: Sequence[float]) -> list[float]:
+    """Equal values share the mean of their places."""
+    ordered = sorted(values)
+    return [ordered.index(value) + (ordered.count(value) - 1) / 2 for value in values]
+
+
+def summary(records: Sequence[Record], fields: Sequence[str]) -> Iterator[list[str]]:
+    for field in fields:
+        errors = [abs(error(record, field)) for record in records]
+        limit = WORST_ERRORS[field] + 1e-9
+        within = sum(value <= limit for value in errors)
+        yield [
+            f"`{field}`",
+            f"mean {mean(errors):.1%}, worst {max(errors):.1%}; {within} of {len(errors)} within",
+            verdict(f"{limit:.0%}", within == len(errors)),
+        ]
+    size, period = fields
+    estimated, synthesized = (
+        ranks([r[prefix + size] * r[prefix + period] * r["latency_cycles"] for r in records])
+        for prefix in ("", "synth_")
+    )
+    agreement = correlation(estimated, synthesized)
+    target = verdict(str(LEAST_RANK_CORRELATION), agreement >= LEAST_RANK_CORRELATION)
+    yield ["area × time", f"rank correlation {agreement:.4f}", target]
+
+
+def report(title: str, options: Sequence[str | Path], for_fpga: bool, jobs: int) -> None:
+    designs = read_designs(for_fpga)
+    fields = ["luts", "lut_levels"] if for_fpga else ["area_um2", "cpd_ns"]
+    records: list[Record] = []
+
+    def synthesize(design: str) -> Record:
+        return dict(json.loads(measure(GFSIM, "synth", *design.split(), *options, "--json").output))
+
+    def cells(record: Record, field: str) -> list[str]:
+        values = (record[field], record[f"synth_{field}"])
+        texts = [f"{value:,}" if for_fpga else figure(value) for value in values]
+        return [*texts, f"{error(record, field):+.1%}"]
+
+    def rows() -> Iterator[list[str]]:
+        with ThreadPoolExecutor(jobs) as pool:
+            for design, record in zip(designs, pool.map(synthesize, designs), strict=True):
+                records.append(record)
+                yield [f"`{design}`", *(cell for field in fields for cell in cells(record, field))]
+
+    heading = [name for field in fields for name in (f"`{field}`", "synthesis", "error")]
+    print_table(f"Accuracy: {title}", ["Design", *heading], rows())
+    print_table(
+        f"Summary: {records[0]['technology']}",
+        ["Figure", "Measured", "Target"],
+        summary(records, fields),
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog="By default: osu018 from Debian, virtex2 and xilinx7."
+    )
+    parser.add_argument("--liberty", type=Path, metavar="FILE", help="a cell library")
+    parser.add_argument(
+        "--tech",
+        metavar="NAME|FILE",
+        help="the library's technology, if it is not a shipped one; or alone, an FPGA",
+    )
+    parser.add_argument("--jobs", type=int, default=2, metavar="N", help="tools at a time")
+    arguments = parser.parse_args()
+
+    technology = ["--tech", arguments.tech] if arguments.tech else []
+    if arguments.liberty or not technology:
+        liberty = arguments.liberty or DEBIAN_LIBERTY
+        report(liberty.name, ["--liberty", liberty, *technology], False, arguments.jobs)
+    if not arguments.liberty:
+        for fpga in [arguments.tech] if technology else ["virtex2", "xilinx7"]:
+            report(fpga, ["--tech", fpga], True, arguments.jobs)
+
+
+if __name__ == "__main__":
+    main()

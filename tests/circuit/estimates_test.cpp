@@ -1,0 +1,111 @@
+#include <catch2/catch.hpp>
+#include <cmath>
+
+#include "circuit/cost.hpp"
+#include "circuit/operations.hpp"
+#include "circuit/switching.hpp"
+#include "circuit/verilog.hpp"
+
+using namespace gfsim;
+using namespace gfsim::circuit;
+
+namespace {
+
+std::pair<std::int64_t, int> packed(Builder& c, int lut_inputs) {
+    const Cost cost = measure_cost(Circuit(share(c.finish())), {.fabric = Fabric{lut_inputs}});
+    return {cost.packed->luts, cost.packed->levels};
+}
+
+Word parity(Word x) {
+    std::vector<Word> bits;
+    for (int i = 0; i < x.width(); ++i) bits.push_back(x[i]);
+    return sum(bits);
+}
+
+}  // namespace
+
+TEST_CASE("a tree of 16 inputs takes five four-input tables in two levels") {
+    Builder c("tree");
+    c.output("y", ~parity(c.input("a", 16)));
+    CHECK(packed(c, 4) == std::pair<std::int64_t, int>{5, 2});
+}
+
+TEST_CASE("a table takes in shared logic, also from another block") {
+    Builder inner("pair");
+    inner.output("y", parity(inner.input("a", 2)));
+    Builder c("shared");
+    const Word common =
+        c.instantiate("pair", share(inner.finish())).connect("a", c.input("a", 2))["y"];
+    c.output("y", times(common, c.input("b", 8)) ^ c.input("c", 8));
+    CHECK(packed(c, 4) == std::pair<std::int64_t, int>{8, 1});
+}
+
+TEST_CASE("holding and clearing a register cost no tables, and choosing its value does") {
+    const bool has_two_sources = GENERATE(false, true);
+    Builder c("bank");
+    const Register r = c.reg("r", 8).reset_to(0x0f).when(c.input("load", 1), c.input("a", 8));
+    if (has_two_sources) r.when(c.input("other", 1), c.input("b", 8));
+    c.output("y", r);
+    CHECK(packed(c, 4).first == (has_two_sources ? 8 : 0));
+}
+
+TEST_CASE("energy adds up outputs, input pins, clock pins and leakage") {
+    Builder c("latch");
+    const Register r = c.reg("r", 1);
+    r.next(c.input("a", 1) ^ r);
+    c.output("y", r);
+    c.output("done", c.start());
+    const Circuit circuit(share(c.finish()));
+    const FlatNetlist flat{LoweredCircuit(circuit)};
+
+    // With `a` high, the register and its XOR gate change at every edge. 700 streams are more than
+    // the engine has lanes.
+    const Workload workload{{700 + Workload::spare_operands, {{"a", Bits(1, 1)}}}, true, 10};
+    const Switching switching = measure_switching(circuit.top(), flat, workload);
+    CHECK(switching.clocks == 700);
+    const EnergyFigures figures{.output_toggle_pj = {{.xor2 = 1}, 2},
+                                .input_toggle_pj = {{.xor2 = 4}, 8},
+                                .clock_pin_pj = 16,
+                                .leakage_nw = {{.xor2 = 1000}, 3000}};
+    CHECK(energy_pj(flat, switching, figures, 125) == Approx(31 + 0.5));
+}
+
+TEST_CASE("a chain of multiplexers is cheaper than as many single ones") {
+    Builder c("chain");
+    const Word s = c.input("s", 3);
+    const Word a = c.input("a", 3);
+    c.output("chained", select(s[0], a[0], select(s[1], a[1], a[2])));
+    c.output("alone", select(s[2], a[0], a[1]));
+    const Technology technology{.area_um2 = {.mux2 = 8},
+                                .delay_ns = {.mux2 = 8},
+                                .inner_area = {.mux = 0.5},
+                                .inner_delay = {.mux = 0.75}};
+    const Cost cost = measure_cost(Circuit(share(c.finish())), technology);
+    CHECK(cost.area_um2 == 4 + 4 + 8);
+    CHECK(cost.cpd_ns == 6 + 6);
+}
+
+TEST_CASE("wide nets get buffers, and a gate with its own is served first") {
+    const bool ends_in_register = GENERATE(false, true);
+    Builder c("broadcast");
+    const Word enable = c.input("enable", 1);
+    c.output("x", times(enable, c.input("a", 31)));
+    const Word y = times(enable ^ c.input("other", 1), c.input("b", 64));
+    c.output("y", ends_in_register ? Word(c.reg("r", 64).next(y)) : y);
+    const Technology technology{.delay_ns = {.and2 = 10, .xor2 = 100},
+                                .fan_out_delay_ns = 1,
+                                .buffer_area_um2 = 1,
+                                .xor_fan_out_delay_ns = 0.5};
+    const Cost cost = measure_cost(Circuit(share(c.finish())), technology);
+    CHECK(cost.area_um2 == 32 + 64);
+    CHECK(cost.blocks.back().name == "buffers");
+    CHECK(cost.cpd_ns == Approx(1 + 100 + 6 + 0.5 * std::log2(10) + 10));
+}
+
+TEST_CASE("Verilog joins the latest term of a sum last") {
+    Builder c("late");
+    const Word a = c.input("a", 4);
+    const Word b = c.input("b", 4);
+    c.output("y", sum({(a & b).named("late"), a, b}));
+    CHECK_THAT(print_verilog(c.finish(), "top"), Catch::Contains("late ^ (a ^ b)"));
+}
