@@ -15,18 +15,9 @@
 namespace gfsim::explore {
 namespace {
 
-// The default script of Yosys inserts no buffers and rebuilds XOR trees. This one keeps the
-// structure, maps it for area, and then buffers and sizes it for speed.
-constexpr std::string_view abc_script = R"(strash
-&get -n
-&nf -R 1000
-&put
-topo
-buffer -p -N 10
-upsize
-dnsize
-)";
-
+// The default ABC script inserts no buffers and rebuilds XOR trees. This one keeps the structure,
+// maps it for area, and then buffers and sizes it for speed. It is given inline, because Yosys
+// would pass the path of a file on without quotes.
 constexpr std::string_view cell_script = R"(read_verilog design.v registered.v
 hierarchy -top registered
 proc
@@ -34,7 +25,7 @@ flatten
 techmap
 opt_clean
 dfflibmap -liberty cells.lib
-abc -liberty cells.lib -constr abc.constr -script abc.script
+abc -liberty cells.lib -constr abc.constr -script +strash;&get,-n;&nf,-R,1000;&put;topo;buffer,-p,-N,10;upsize;dnsize
 splitnets
 opt_clean -purge
 stat -liberty cells.lib
@@ -123,7 +114,6 @@ CellResult synthesize_cells(const circuit::Block& top, const CellLibrary& librar
     workspace.write("abc.constr",
                     fmt::format("set_driving_cell {}\nset_load {:.3f}\n", library.driving_cell,
                                 ff_per_pf * library.flip_flop.input_pf));
-    workspace.write("abc.script", abc_script);
     workspace.write("map.ys", cell_script);
     workspace.write("time.tcl", timing_script);
 
