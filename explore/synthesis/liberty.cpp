@@ -229,7 +229,10 @@ void LibertyStatement::refuse(std::string_view cause) const {
 }
 
 LibertyStatement parse_liberty(std::string_view text) {
-    return Parser(text).library();
+    if (text.find('\n') != text.npos) return Parser(text).library();
+    std::string with_line_feeds(text);  // Its lines may end in carriage returns alone.
+    std::ranges::replace(with_line_feeds, '\r', '\n');
+    return Parser(with_line_feeds).library();
 }
 
 std::string print_liberty(const LibertyStatement& statement) {

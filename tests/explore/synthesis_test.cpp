@@ -135,6 +135,9 @@ TEST_CASE("a library's figures are read in its own units") {
     CHECK(library.driving_cell == "strong_buffer");
     CHECK_THAT(library.synthesis_cells, !Contains("isolating_nand"));
     CHECK(read_cell_library(library.synthesis_cells).digest == library.digest);
+    std::string other_line_ends = tiny_library();
+    std::ranges::replace(other_line_ends, '\n', '\r');
+    CHECK(read_cell_library(other_line_ends).digest == library.digest);
 }
 
 TEST_CASE("a cell whose name could be taken for a command is left out") {
