@@ -62,7 +62,7 @@ struct Technology {
     double register_overhead_ns = 0;
     /// Of buffers, for each input on a net that needs them.
     double buffer_area_um2 = 0;
-    /// Added again for each doubling of an XOR's fan-out until buffers take over: it drives weakly.
+    /// Added for each load of an XOR after the first, until buffers take over: it drives weakly.
     double xor_fan_out_delay_ns = 0;
     InnerShare inner_area;
     InnerShare inner_delay;

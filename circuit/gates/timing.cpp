@@ -100,7 +100,7 @@ private:
         const double weak_drive_ns =
             gate.kind == GateKind::xor2 ? technology_.xor_fan_out_delay_ns : 0;
         return own_ns + technology_.fan_out_delay_ns * log2_of(fan_out) +
-               weak_drive_ns * log2_of(std::min(fan_out, max_unbuffered_fan_out));
+               weak_drive_ns * (std::clamp(fan_out, 1U, max_unbuffered_fan_out) - 1);
     }
 
     /// Of a gate that is not laid flat.

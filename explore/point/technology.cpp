@@ -49,12 +49,11 @@ Sections cost_sections(circuit::Technology& t) {
                                             {"buffered_input", &t.buffer_area_um2, optional},
                                             {"inner_logic_share", &t.inner_area.logic, optional},
                                             {"inner_mux_share", &t.inner_area.mux, optional}})},
-        {"delay_ns",
-         gate_keys(t.delay_ns, {{"fan_out_doubling", &t.fan_out_delay_ns},
-                                {"register_overhead", &t.register_overhead_ns},
-                                {"xor_fan_out_doubling", &t.xor_fan_out_delay_ns, optional},
-                                {"inner_logic_share", &t.inner_delay.logic, optional},
-                                {"inner_mux_share", &t.inner_delay.mux, optional}})}};
+        {"delay_ns", gate_keys(t.delay_ns, {{"fan_out_doubling", &t.fan_out_delay_ns},
+                                            {"register_overhead", &t.register_overhead_ns},
+                                            {"xor_extra_load", &t.xor_fan_out_delay_ns, optional},
+                                            {"inner_logic_share", &t.inner_delay.logic, optional},
+                                            {"inner_mux_share", &t.inner_delay.mux, optional}})}};
     // Without these, a design's area or clock period could be zero.
     for (auto& [name, keys] : sections)
         std::ranges::find(keys, "xor2", &Key::name)->rule = positive;

@@ -33,7 +33,7 @@ circuit::Technology table_figures(const CellLibrary& library) {
             .fan_out_delay_ns = driving(4)(library.buffer) / 4,
             .register_overhead_ns = delay.flip_flop + library.flip_flop.setup_ns,
             .buffer_area_um2 = library.buffer.area_um2 / (circuit::max_unbuffered_fan_out - 1),
-            .xor_fan_out_delay_ns = library.xor2.delay_ns_per_pf * library.xor2.input_pf / 3,
+            .xor_fan_out_delay_ns = library.xor2.delay_ns_per_pf * library.xor2.input_pf / 4,
             .inner_area = {.logic = 0.6, .mux = 0.75},
             .inner_delay = {.logic = 0.6, .mux = 0.4},
             .energy = circuit::EnergyFigures{

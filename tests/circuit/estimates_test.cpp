@@ -1,5 +1,4 @@
 #include <catch2/catch.hpp>
-#include <cmath>
 
 #include "circuit/cost.hpp"
 #include "circuit/operations.hpp"
@@ -99,7 +98,7 @@ TEST_CASE("wide nets get buffers, and a gate with its own is served first") {
     const Cost cost = measure_cost(Circuit(share(c.finish())), technology);
     CHECK(cost.area_um2 == 32 + 64);
     CHECK(cost.blocks.back().name == "buffers");
-    CHECK(cost.cpd_ns == Approx(1 + 100 + 6 + 0.5 * std::log2(10) + 10));
+    CHECK(cost.cpd_ns == Approx(1 + 100 + 6 + 0.5 * 9 + 10));
 }
 
 TEST_CASE("Verilog joins the latest term of a sum last") {
