@@ -25,8 +25,9 @@ include(cmake/library.cmake)
 gfsim_library(base USES fmt::fmt)
 gfsim_library(arith USES gfsim::base Boost::headers)
 gfsim_library(circuit USES gfsim::base)
-gfsim_library(arch SELF_REGISTERING USES gfsim::arith gfsim::circuit)
-gfsim_library(models SELF_REGISTERING USES gfsim::arch gfsim::systemc)
+gfsim_library(arch SELF_REGISTERING APART arch USES gfsim::arith gfsim::circuit)
+gfsim_library(models SELF_REGISTERING APART models/operations
+              USES gfsim::arch gfsim::systemc)
 gfsim_library(explore SELF_REGISTERING
               USES gfsim::models nlohmann_json::nlohmann_json SQLite::SQLite3
                    Boost::program_options ZLIB::ZLIB)

@@ -1,10 +1,13 @@
-# gfsim_library(FOLDER [SELF_REGISTERING] USES targets...) makes gfsim::FOLDER of every source in
-# FOLDER, so that a new file needs no build line.
+# gfsim_library(FOLDER [SELF_REGISTERING] [APART folders...] USES targets...) makes gfsim::FOLDER of
+# every source in FOLDER, so that a new file needs no build line.
+#
+# The files of one folder are compiled together, which halves the build, so their private names must
+# differ. That is not so in the APART folders, where users add files of their own.
 #
 # Files named *_avx2.cpp or *_avx512.cpp are compiled for that level, and only on x86-64; they must
 # be reached through gfsim::active_isa() alone.
 function(gfsim_library folder)
-  cmake_parse_arguments(arg "SELF_REGISTERING" "" "USES" ${ARGN})
+  cmake_parse_arguments(arg "SELF_REGISTERING" "" "APART;USES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 
@@ -22,7 +25,16 @@ function(gfsim_library folder)
 
   set_property(GLOBAL APPEND PROPERTY GFSIM_FOLDERS ${folder})
   set(archive gfsim_${folder})
-  add_library(${archive} STATIC ${sources} "${PROJECT_SOURCE_DIR}/cmake/empty.cpp")
+  add_library(${archive} STATIC ${sources})
+  set_target_properties(${archive} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE path)
+    cmake_path(GET path PARENT_PATH group)
+    if(NOT group IN_LIST arg_APART AND NOT path MATCHES "_portable\\.cpp$")
+      string(MAKE_C_IDENTIFIER ${group} group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
   target_compile_features(${archive} PUBLIC cxx_std_20)
   target_include_directories(${archive} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
   target_link_libraries(${archive} PUBLIC ${arg_USES})

@@ -20,6 +20,7 @@ ROOT = Path(__file__).resolve().parents[1]
 PASSES = ROOT / ".cache" / "tidy"
 # With -H the compiler lists each header that it reads, after a dot for each level of nesting.
 HEADER_LINE = re.compile(r"^\.+ (.*)\n", re.MULTILINE)
+INCLUDE_LINE = re.compile(r'^#include "(.*)"', re.MULTILINE)
 
 
 @functools.cache
@@ -70,8 +71,13 @@ def main() -> int:
     def check_source(source: Path) -> str:
         return check(source, build, version + commands.get(source, ""))
 
+    # The build compiles most files a folder at a time, and so they are checked.
+    sources = {file for file in files if file.suffix == ".cpp"}
+    for unit in commands.keys() - sources:
+        sources -= set(map(Path, INCLUDE_LINE.findall(unit.read_text())))
+        sources.add(unit)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        verdicts = list(pool.map(check_source, (file for file in files if file.suffix == ".cpp")))
+        verdicts = list(pool.map(check_source, sorted(sources)))
     counts = (f"{verdicts.count(kind)} {kind}" for kind in ("passed", "unchanged", "failed"))
     print("clang-tidy:", ", ".join(counts))
     return int("failed" in verdicts)

@@ -98,7 +98,7 @@ SlidingForm with_shared_pairs(SlidingForm form, int m, int d) {
 
 Word slice_enables(Word low, Word high, int low_count, int d) {
     if (low_count == 0 || low.node() == high.node()) return repeat(high, d);
-    return concat({repeat(low, low_count), repeat(high, d - low_count)});
+    return circuit::concat({repeat(low, low_count), repeat(high, d - low_count)});
 }
 
 Word serial_product(Builder& builder, const arith::NormalBasis& basis, int d) {

@@ -72,7 +72,7 @@ int calibrate(const Arguments& arguments) {
     return exit_success;
 }
 
-const CommandRegistration registration({
+const CommandRegistration calibrate_command({
     .name = "calibrate",
     .operands = "--liberty FILE --out TECHNOLOGY.json",
     .summary = "Fit a technology to a cell library, by synthesising small designs of every family",

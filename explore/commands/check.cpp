@@ -45,7 +45,7 @@ int check(const Arguments& arguments) {
     return exit_success;
 }
 
-const CommandRegistration registration({
+const CommandRegistration check_command({
     .name = "check",
     .operands = "ARCH [KEY=VALUE...]",
     .summary = "Test an architecture's results, handshake and reset, on one design or random ones",

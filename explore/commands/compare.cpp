@@ -23,7 +23,7 @@ bool write_folder(const std::filesystem::path& folder, const std::vector<Compare
     return true;
 }
 
-int compare_command(const Arguments& arguments) {
+int compare_tables(const Arguments& arguments) {
     const std::vector<std::string>& named = arguments.operands(0, Arguments::any_number);
     const ComparisonOptions options{.with_large = arguments.has("all"),
                                     .jobs = jobs_from(arguments)};
@@ -41,7 +41,7 @@ int compare_command(const Arguments& arguments) {
     return written && explained ? exit_success : exit_failure;
 }
 
-const CommandRegistration registration({
+const CommandRegistration compare_command({
     .name = "compare",
     .operands = "[PAPER|FILE]...",
     .summary = "Measure what papers print, and set the two side by side",
@@ -52,7 +52,7 @@ const CommandRegistration registration({
             jobs_option(),
             json_option(),
         },
-    .run = compare_command,
+    .run = compare_tables,
 });
 
 }  // namespace

@@ -100,7 +100,7 @@ int describe(const Arguments& arguments) {
     return exit_success;
 }
 
-const CommandRegistration registration({
+const CommandRegistration describe_command({
     .name = "describe",
     .operands = "ARCH",
     .summary = "Show an architecture's parameters, ports and source",

@@ -20,7 +20,7 @@ int evaluate_lines(const Arguments& arguments) {
     return exit_success;
 }
 
-const CommandRegistration registration({
+const CommandRegistration evaluate_command({
     .name = "evaluate",
     .summary = "Answer a sweep's jobs from standard input; Dask workers call this",
     .run = evaluate_lines,

@@ -60,7 +60,7 @@ int export_verilog(const Arguments& arguments) {
     return exit_success;
 }
 
-const CommandRegistration registration({
+const CommandRegistration export_command({
     .name = "export",
     .operands = "ARCH KEY=VALUE... --out DIR",
     .summary = "Write a design as Verilog, with a self-checking test bench",

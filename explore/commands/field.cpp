@@ -86,7 +86,7 @@ int field(const Arguments& arguments) {
     return exit_success;
 }
 
-const CommandRegistration registration({
+const CommandRegistration field_command({
     .name = "field",
     .operands = "m=M [T=TYPE] [poly=POLYNOMIAL]",
     .summary = "Show a field's polynomial and its Gaussian normal bases",

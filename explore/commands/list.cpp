@@ -33,7 +33,7 @@ int list(const Arguments& arguments) {
     return exit_success;
 }
 
-const CommandRegistration registration({
+const CommandRegistration list_command({
     .name = "list",
     .summary = "List the architectures",
     .options = {json_option()},

@@ -10,7 +10,7 @@ int merge(const Arguments& arguments) {
     return merge_shards(shards, arguments.text("out"), !arguments.has("no-report"));
 }
 
-const CommandRegistration registration({
+const CommandRegistration merge_command({
     .name = "merge",
     .operands = "DIR... --out DIR",
     .summary = "Join the shards of a sweep",

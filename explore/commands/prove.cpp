@@ -65,7 +65,7 @@ int prove(const Arguments& arguments) {
     return proof.proved ? exit_success : exit_failure;
 }
 
-const CommandRegistration registration({
+const CommandRegistration prove_command({
     .name = "prove",
     .operands = "ARCH KEY=VALUE...",
     .summary = "Prove a multiplier or a squarer right for all inputs",

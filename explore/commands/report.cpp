@@ -11,7 +11,7 @@ int report(const Arguments& arguments) {
     return render_report(store.folder(), true);
 }
 
-const CommandRegistration registration({
+const CommandRegistration report_command({
     .name = "report",
     .operands = "DIR",
     .summary = "Write a sweep's report again, with its plots and tables as files for a paper",

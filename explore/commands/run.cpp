@@ -58,7 +58,7 @@ int run(const Arguments& arguments) {
     return record.status() == Status::ok ? exit_success : exit_failure;
 }
 
-const CommandRegistration registration({
+const CommandRegistration run_command({
     .name = "run",
     .operands = "ARCH KEY=VALUE...",
     .summary = "Simulate one design, check it against the reference, and print its cost",

@@ -123,7 +123,7 @@ int schema(const Arguments& arguments) {
     return exit_success;
 }
 
-const CommandRegistration registration({
+const CommandRegistration schema_command({
     .name = "schema",
     .summary = "Print the JSON Schema of a sweep's config, for an editor's completion",
     .run = schema,

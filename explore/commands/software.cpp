@@ -127,7 +127,7 @@ int software(const Arguments& arguments) {
     return record["status"] == "ok" ? exit_success : exit_failure;
 }
 
-const CommandRegistration registration({
+const CommandRegistration software_command({
     .name = "software",
     .operands = "ALGORITHM KEY=VALUE...",
     .summary = "Count and time a software multiplication algorithm",

@@ -31,7 +31,7 @@ int sweep(const Arguments& arguments) {
     return exit_success;
 }
 
-const CommandRegistration registration({
+const CommandRegistration sweep_command({
     .name = "sweep",
     .operands = "CONFIG --out DIR",
     .summary = "Evaluate every design of a JSON config, and find the Pareto fronts",

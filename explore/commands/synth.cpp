@@ -62,7 +62,7 @@ int synthesize(const Arguments& arguments) {
     return exit_success;
 }
 
-const CommandRegistration registration({
+const CommandRegistration synth_command({
     .name = "synth",
     .operands = "ARCH KEY=VALUE... --liberty FILE",
     .summary = "Synthesise one design with Yosys and OpenSTA, and set the estimate beside it",

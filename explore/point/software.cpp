@@ -113,7 +113,7 @@ void add_basis(Json& record, const std::string& suffix, int m, int type, bool wi
                                  {"h", lengths}};
 }
 
-Json step_json(const software::Step& step) {
+Json trace_step_json(const software::Step& step) {
     Json values;
     for (const auto& [name, number] : step.numbers) values[name] = number;
     for (const auto& [name, element] : step.elements) values[name] = element.to_hex();
@@ -166,7 +166,8 @@ Json software_record(const SoftwareJob& job) {
     add_basis(record, "", parameters.m, parameters.type, job.with_tables);
     add_basis(record, "1", parameters.m1, parameters.type1, job.with_tables);
     add_basis(record, "2", parameters.m2, parameters.type2, job.with_tables);
-    for (const software::Step& step : result.trace) record["trace"].push_back(step_json(step));
+    for (const software::Step& step : result.trace)
+        record["trace"].push_back(trace_step_json(step));
     return record;
 }
 

@@ -18,8 +18,8 @@
 namespace gfsim::explore {
 namespace {
 
-using Cell = LibertyStatement;
-using Cells = std::vector<const Cell*>;
+using LibraryCell = LibertyStatement;
+using Cells = std::vector<const LibraryCell*>;
 
 constexpr std::size_t max_liberty_bytes = std::size_t{1} << 30;
 
@@ -37,7 +37,7 @@ bool is_identifier(std::string_view name) {
 
 /// Cells for power domains, clock trees, hold fixing, probing and repair. Few libraries mark them
 /// all, so names count too.
-bool is_special_purpose(const Cell& cell) {
+bool is_special_purpose(const LibraryCell& cell) {
     constexpr std::array marks{"dont_use",  "is_isolation_cell", "is_level_shifter", "pad_cell",
                                "always_on", "is_clock_cell",     "is_macro_cell"};
     constexpr std::array groups{"latch", "statetable", "test_cell", "bus", "bundle", "ff_bank"};
@@ -48,7 +48,7 @@ bool is_special_purpose(const Cell& cell) {
            std::ranges::any_of(words, [&](auto word) { return name.find(word) != name.npos; });
 }
 
-bool is_usable(const Cell& cell) {
+bool is_usable(const LibraryCell& cell) {
     const auto is_plain = [](const LibertyStatement* pin) {
         return is_identifier(pin->value()) && pin->find("three_state") == nullptr &&
                pin->text("direction") != "inout";
@@ -58,20 +58,20 @@ bool is_usable(const Cell& cell) {
            !pins_of(cell, "input").empty() && !pins_of(cell, "output").empty();
 }
 
-std::vector<std::string_view> input_names(const Cell& cell) {
+std::vector<std::string_view> input_names(const LibraryCell& cell) {
     std::vector<std::string_view> names;
     for (const LibertyStatement* pin : pins_of(cell, "input")) names.push_back(pin->value());
     return names;
 }
 
-std::optional<std::uint64_t> logic_of(const Cell& cell) {
+std::optional<std::uint64_t> logic_of(const LibraryCell& cell) {
     const std::vector<const LibertyStatement*> outputs = pins_of(cell, "output");
     if (outputs.size() != 1 || cell.find("ff") != nullptr) return std::nullopt;
     return truth_table(outputs.front()->text("function"), input_names(cell));
 }
 
 /// Without scan or enable. Synthesis ties off an asynchronous reset.
-bool is_plain_flip_flop(const Cell& cell) {
+bool is_plain_flip_flop(const LibraryCell& cell) {
     const LibertyStatement* state = cell.find("ff");
     const std::vector<std::string_view> inputs = input_names(cell);
     return state != nullptr && std::ranges::count(inputs, state->text("clocked_on")) == 1 &&
@@ -79,17 +79,17 @@ bool is_plain_flip_flop(const Cell& cell) {
 }
 
 Cells computing(Cells cells, const Function& function) {
-    std::erase_if(cells, [&](const Cell* cell) {
+    std::erase_if(cells, [&](const LibraryCell* cell) {
         return input_names(*cell).size() != function.inputs ||
                std::ranges::count(function.tables, logic_of(*cell)) == 0;
     });
     return cells;
 }
 
-const Cell& smallest(const Cells& cells, std::string_view kind) {
+const LibraryCell& smallest(const Cells& cells, std::string_view kind) {
     if (cells.empty()) throw BadInput(fmt::format("the library has no {} for general use", kind));
     return **std::ranges::min_element(cells, {},
-                                      [](const Cell* cell) { return cell->number("area"); });
+                                      [](const LibraryCell* cell) { return cell->number("area"); });
 }
 
 CellFigures followed_by(CellFigures first, const CellFigures& next) {
@@ -109,9 +109,9 @@ CellFigures made_of(const CellFigures& nand2, int gates, int levels) {
     return figures;
 }
 
-void read_figures(const LibertyStatement& source, const Cells& logic, const Cell& flip_flop,
+void read_figures(const LibertyStatement& source, const Cells& logic, const LibraryCell& flip_flop,
                   CellLibrary& library) {
-    const Cell& inverter = smallest(computing(logic, {1, {0b01}}), "inverter");
+    const LibraryCell& inverter = smallest(computing(logic, {1, {0b01}}), "inverter");
     const CellTables tables(source, inverter);
     library.time_unit_ns = tables.time_unit_ns();
     library.inverter = tables.figures(inverter);
@@ -137,7 +137,7 @@ void read_figures(const LibertyStatement& source, const Cells& logic, const Cell
 
     const Cells buffers = computing(logic, {1, {0b10}});
     library.buffer = tables.figures(smallest(buffers, "buffer"));
-    const auto mismatch = [&](const Cell* buffer) {
+    const auto mismatch = [&](const LibraryCell* buffer) {
         return std::abs(
             std::log(tables.figures(*buffer).delay_ns_per_pf / library.flip_flop.delay_ns_per_pf));
     };
@@ -164,7 +164,7 @@ std::string with_only(const LibertyStatement& source, const Cells& cells) {
     for (const LibertyStatement& child : source.children) {
         if (child.name != "cell") reduced.children.push_back(child);
     }
-    for (const Cell* cell : cells) drop_power_tables(reduced.children.emplace_back(*cell));
+    for (const LibraryCell* cell : cells) drop_power_tables(reduced.children.emplace_back(*cell));
     return print_liberty(reduced);
 }
 
@@ -178,12 +178,12 @@ CellLibrary read_cell_library(std::string_view bytes) {
     refuse_includes(source);
     Cells logic;
     Cells flip_flops;
-    for (const Cell* cell : source.all("cell")) {
+    for (const LibraryCell* cell : source.all("cell")) {
         if (!is_usable(*cell)) continue;
         if (logic_of(*cell)) logic.push_back(cell);
         if (is_plain_flip_flop(*cell)) flip_flops.push_back(cell);
     }
-    const Cell& flip_flop = smallest(flip_flops, "rising-edge D flip-flop");
+    const LibraryCell& flip_flop = smallest(flip_flops, "rising-edge D flip-flop");
 
     CellLibrary library{.name = std::string(source.value())};
     read_figures(source, logic, flip_flop, library);
