@@ -9,11 +9,14 @@ namespace gfsim::arch {
 
 Parameter array_side(const ArrayWork& work, std::string help) {
     return integer("k", std::move(help), 1, arith::max_degree)
-        .by_default(work.root_text + "; with n alone, the least k", [work](const Params& p) {
-            const int items = work.items(p);
-            return p.has("n") ? ceil_root(ceil_div(items, p.integer("n")), work.dimensions(p))
-                              : ceil_root(items, work.dimensions(p) + 1);
-        });
+        .by_default(work.root_text + "; with n alone, the least k",
+                    [work](const Params& p) {
+                        const int items = work.items(p);
+                        return p.has("n")
+                                   ? ceil_root(ceil_div(items, p.integer("n")), work.dimensions(p))
+                                   : ceil_root(items, work.dimensions(p) + 1);
+                    })
+        .at_most_m();
 }
 
 Parameter array_passes(const ArrayWork& work) {

@@ -93,3 +93,8 @@ TEST_CASE("a design of more than 10^8 gates is refused before it is lowered") {
         arch::build(arch::resolve("gnb-systolic-2d", {{"m", "571"}, {"d", "571"}, {"k", "8"}})),
         Catch::Contains("10^8 gates"));
 }
+
+TEST_CASE("an array with more elements in a row than the field has bits is refused at once") {
+    CHECK_THROWS_WITH(arch::resolve("gnb-systolic-2d", {{"m", "2"}, {"k", "4096"}}),
+                      Catch::Contains("k can be at most m"));
+}
