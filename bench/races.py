@@ -29,8 +29,9 @@ ROUND_SECONDS = 0.15
 
 
 def our_rate(design: str, engine: str, isa: str = "") -> float:
-    command = (PROGRAMS / "bench_simulation", engine, str(ROUND_SECONDS), *design.split())
-    return float(measure(*command, environment={"GFSIM_ISA": isa} if isa else {}).output)
+    words = [engine, str(ROUND_SECONDS), *design.split()]
+    environment = {"GFSIM_ISA": isa} if isa else {}
+    return float(measure(PROGRAMS / "bench_simulation", *words, environment=environment).output)
 
 
 def median_rates(*sides: Callable[[], float]) -> list[float]:
