@@ -11,6 +11,7 @@ namespace {
 /// Every place outside the nodes themselves that refers to a node.
 std::vector<NodeId*> references(Block& block) {
     std::vector<NodeId*> places;
+    places.reserve(block.inputs.size() + 2 * block.registers.size() + block.outputs.size());
     for (Block::Port& port : block.inputs) places.push_back(&port.node);
     for (Block::Register& reg : block.registers) places.push_back(&reg.value);
     for (Block::Child& child : block.children) {

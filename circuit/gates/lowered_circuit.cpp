@@ -43,9 +43,8 @@ std::vector<std::string> find_used_sinks(const Circuit& circuit,
         seen.emplace_back(block->pins.first_gate() + block->netlist.gates.size());
     }
     const auto pins_of = [&](int instance) -> const Pins& { return lowered[instance]->pins; };
-    std::vector<LocalSink> sinks;
-    for (std::uint32_t sink = 0; sink < pins_of(0).outputs.back(); ++sink)
-        sinks.push_back({0, sink});
+    std::vector<LocalSink> sinks(pins_of(0).outputs.back());
+    for (std::uint32_t sink = 0; sink < sinks.size(); ++sink) sinks[sink] = {0, sink};
     std::vector<Net> nets;
     while (!sinks.empty()) {
         const auto [instance, sink] = sinks.back();

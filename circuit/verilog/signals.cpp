@@ -102,7 +102,7 @@ std::string Signals::unread_bits() {
         }
     }
     if (pieces.empty()) return "";
-    for (std::string& piece : pieces) piece = "(" + piece + ")";
+    for (std::string& piece : pieces) piece.insert(0, "(").append(")");
     return fmt::format("  wire {} = {};\n", names.claim("unused"),
                        balanced(std::move(pieces), "^"));
 }

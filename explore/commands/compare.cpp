@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "base/errors.hpp"
 #include "explore/cli/design_arguments.hpp"
 #include "explore/installation.hpp"
 #include "explore/io/files.hpp"
@@ -12,6 +13,19 @@
 
 namespace gfsim::explore {
 namespace {
+
+/// compare.json marks the other files as those of an earlier comparison.
+void require_no_foreign_files(const std::filesystem::path& folder) {
+    const auto has = [&](const char* name) {
+        std::error_code ignored;
+        return std::filesystem::exists(folder / name, ignored);
+    };
+    const bool foreign_report = has("report.html") && !has("results.db");
+    if (has("compare.json") || (!has("compare.csv") && !foreign_report)) return;
+    throw BadInput(
+        fmt::format("{} exists and is not gfsim's; move it, or choose another folder",
+                    (folder / (foreign_report ? "report.html" : "compare.csv")).string()));
+}
 
 /// False if the report failed. Without Python there is none, which is no failure.
 bool write_folder(const std::filesystem::path& folder, const std::vector<ComparedCell>& rows) {
@@ -31,6 +45,7 @@ int compare_tables(const Arguments& arguments) {
     for (const std::string& name : named.empty() ? shipped_names("published") : named) {
         papers.push_back(load_paper(name));
     }
+    if (arguments.has("out")) require_no_foreign_files(arguments.text("out"));
     const std::vector<ComparedCell> rows = compare(papers, options);
     if (arguments.has("out")) make_folder(arguments.text("out"));
     fmt::print(

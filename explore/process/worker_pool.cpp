@@ -13,6 +13,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 #include <vector>
 
@@ -74,6 +75,8 @@ int work_in_child(const WorkerPool::Work& work, const Limits& limits, const Desc
     } catch (const std::bad_alloc&) {
         return ran_out_of_memory;
     } catch (const std::exception& error) {
+        // SystemC maps its threads' stacks itself, and has only this message for a failure.
+        if (std::strstr(error.what(), "failed to allocate") != nullptr) return ran_out_of_memory;
         return pipe.write_all(error.what()) ? threw_message : lost_parent;
     }
 }

@@ -78,8 +78,11 @@ bool has_store(const fs::path& folder) {
 }
 
 void require_no_results(const fs::path& folder) {
-    for (const char* name : {"results.csv", "pareto.csv", "report.html"}) {
-        if (!is_present(folder / name)) continue;
+    const std::string report = "report.html";
+    for (const std::string& name :
+         {std::string("results.csv"), std::string("pareto.csv"), report}) {
+        const bool is_comparison = name == report && is_present(folder / "compare.json");
+        if (!is_present(folder / name) || is_comparison) continue;
         throw BadInput(
             fmt::format("{} exists, but no results.db of gfsim's is beside it; move it, or choose "
                         "another folder",

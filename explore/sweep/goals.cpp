@@ -60,11 +60,15 @@ bool Goals::admit(const Record& record) const {
     return record.status() == Status::ok && std::ranges::all_of(constraints, is_met);
 }
 
-std::vector<double> Goals::costs(const Record& record) const {
+std::vector<std::string> Goals::objectives_for(const Record& record) const {
     const bool for_fpga = record.number("luts") && objectives == Goals().objectives &&
                           std::ranges::count(group_by, "technology") > 0;
+    return for_fpga ? fpga_objectives() : objectives;
+}
+
+std::vector<double> Goals::costs(const Record& record) const {
     std::vector<double> costs;
-    for (const std::string& objective : for_fpga ? fpga_objectives() : objectives) {
+    for (const std::string& objective : objectives_for(record)) {
         const std::optional<double> value = record.number(objective);
         if (!value) return {};
         const Field* field = find_field(objective);

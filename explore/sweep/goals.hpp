@@ -31,7 +31,9 @@ struct Goals {
     bool names(std::string_view field) const;
     /// Whether the record is ok and meets every constraint. A field that it lacks meets none.
     bool admit(const Record& record) const;
-    /// The objectives, negated where more is better. Empty if the record lacks one.
+    /// The objectives, or those of an FPGA if the record is of one and they are the defaults.
+    std::vector<std::string> objectives_for(const Record& record) const;
+    /// Those, negated where more is better. Empty if the record lacks one.
     std::vector<double> costs(const Record& record) const;
     /// "op=mul m=163 technology=sky130"
     std::string group_of(const Record& record) const;

@@ -61,7 +61,7 @@ public:
 private:
     /// A long front is shown by its ends and evenly spaced points between them.
     Table front_table(const std::vector<std::size_t>& front) {
-        const std::vector<std::string>& objectives = manifest_.goals.objectives;
+        const auto objectives = manifest_.goals.objectives_for(store_.at(rows_[front.front()]));
         Table table(std::string(objectives.size(), 'r'));
         table.add(objectives);
         const std::size_t listed = std::min(front.size(), max_listed_front_points);

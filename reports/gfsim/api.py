@@ -26,6 +26,13 @@ def _call_for_json(*arguments: str) -> Any:
     return json.loads(finished.stdout)
 
 
+def _setting(name: str, value: object) -> str:
+    """The program reads a polynomial or a curve's coefficient as hex, so an integer goes as hex."""
+    if isinstance(value, int | np.integer) and (name == "poly" or name.startswith("curve.")):
+        return f"{name}={hex(value)}"
+    return f"{name}={format_parameter(value)}"
+
+
 def run(
     arch: str,
     params: Mapping[str, object],
@@ -41,7 +48,7 @@ def run(
     `inputs` holds integers or hex strings. A design that disagrees with the reference is a
     result, with the status "mismatch"; one that does not exist raises BadInput.
     """
-    arguments = [f"{name}={format_parameter(value)}" for name, value in params.items()]
+    arguments = [_setting(name, value) for name, value in params.items() if value is not None]
     for name, value in (inputs or {}).items():
         arguments.append(f"--in={name}={value if isinstance(value, str) else hex(value)}")
     arguments += _options(tech=technology, vectors=vectors, seed=seed)
@@ -63,6 +70,8 @@ def _as_json_value(value: object) -> object:
 
 def _anchored(value: object) -> object:
     """Makes the paths in a config's value absolute, and leaves names such as "sky130" alone."""
+    if isinstance(value, Mapping):
+        return {key: _anchored(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_anchored(item) for item in value]
     if isinstance(value, str | Path) and Path(value).is_file():

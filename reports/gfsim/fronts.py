@@ -13,6 +13,7 @@ Constraints = Mapping[str, Mapping[str, float]]
 Mask = npt.NDArray[np.bool_]
 
 _DEFAULT_OBJECTIVES = ("area_ge", "time_ns")
+_FPGA_OBJECTIVES = ("luts", "time_levels")
 _DEFAULT_GROUP_BY = ("op", "m", "curve", "technology")
 
 
@@ -88,6 +89,16 @@ def is_on_front(
     if not objectives:
         raise BadInput("a front needs at least one objective")
     costs = numbers(frame, objectives) * [-1 if name in MAXIMISED else 1 for name in objectives]
+    # As in a sweep, the default objectives mean an FPGA's own in its groups.
+    has_fpga_fields = set(_FPGA_OBJECTIVES) <= set(frame)
+    if (
+        list(objectives) == list(_DEFAULT_OBJECTIVES)
+        and "technology" in group_by
+        and has_fpga_fields
+    ):
+        on_fpga = frame["luts"].notna().to_numpy()
+        if on_fpga.any():
+            costs[on_fpga] = numbers(frame, _FPGA_OBJECTIVES)[on_fpga]
     candidates = np.flatnonzero(is_eligible(frame, constraints) & ~np.isnan(costs).any(axis=1))
     groups = group_numbers(frame, group_by)[candidates]
     on_front = np.zeros(len(frame), dtype=bool)

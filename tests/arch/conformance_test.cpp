@@ -36,7 +36,7 @@ void check_vectors(const std::string& file, const std::string& basis_key) {
             const nlohmann::json& vector = vectors[i];
             if (vector["op"] != architecture->op && !architecture->op_for) continue;
             const arch::Design design = resolve_leniently(*architecture, field_of_vector(vector));
-            if (!design.feasible() || design.operation() != vector["op"]) continue;
+            if (!design.feasible() || vector["op"] != design.operation()) continue;
             auto& core = cores[design.to_string()];
             if (!core) core = std::make_unique<models::Core>(design);
             models::Values inputs;
@@ -44,7 +44,8 @@ void check_vectors(const std::string& file, const std::string& basis_key) {
                 inputs[name] = Bits::from_hex(hex.get<std::string>(), vector["m"]);
             }
             CAPTURE(design.to_string(), i);
-            CHECK(core->run(inputs, 10'000'000).outputs.at("result").to_hex() == vector["result"]);
+            CHECK(core->run(inputs, 10'000'000).outputs.at("result").to_hex() ==
+                  vector["result"].get<std::string>());
             ++runs[i];
         }
     }

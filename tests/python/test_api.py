@@ -165,3 +165,19 @@ def test_the_manuals_examples_run(root, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks), {})
     assert (tmp_path / "front.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_integers_are_elements_and_polynomials_and_none_is_the_default():
+    curve = api.run("ecc", {"poly": 0x83, "curve.b": 0x1B, "d": None})["params"]
+    assert (curve["poly"], curve["curve.b"], curve["d"]) == ([7, 1, 0], "0x1b", 7)
+
+
+def test_a_sweep_over_cells_and_an_fpga_has_a_front_for_each(gfsim, tmp_path):
+    designs = [{"arch": "pb-hybrid", "m": 8, "d": [1, 2, 4]}]
+    config = tmp_path / "config.json"
+    config.write_text(json.dumps({"technology": ["sky130", "xilinx7"], "designs": designs}))
+    summary = gfsim("sweep", config, "--out", tmp_path / "out", "--no-report").stdout
+    assert "luts  time_levels" in summary.split("xilinx7", 1)[1]
+    frame = api.load(tmp_path / "out")
+    assert list(api.pareto(frame).index) == list(frame.index[frame["pareto"]])
+    assert set(api.pareto(frame)["technology"]) == {"sky130", "xilinx7"}

@@ -252,3 +252,21 @@ def test_a_job_of_another_version_is_refused(sweeps):
     sweeps.write(one_entry())
     finished = stand_in_client(sweeps, """sed 's/"version":"/&9/' | "$GFSIM_PROGRAM" evaluate""")
     assert (finished.returncode, "the job is for gfsim version" in finished.stderr) == (2, True)
+
+
+def test_a_limit_too_small_for_a_thread_is_still_a_memory_limit(sweeps):
+    sweeps.run({**one_entry(), "limits": {"memory_mb": 4}}, status=1)
+    assert sweeps.column("reason") == ["passed the memory limit of 4 MB"]
+
+
+def test_a_sweep_and_a_comparison_share_a_folder(gfsim, root, sweeps):
+    table = root / "examples/published-table.json"
+    out = sweeps.folder / "out"
+    out.mkdir()
+    (out / "compare.csv").write_text("mine")
+    assert gfsim("compare", table, "--out", out).returncode == 2
+    assert (out / "compare.csv").read_text() == "mine"
+    (out / "compare.csv").unlink()
+    assert gfsim("compare", table, "--out", out).returncode == 0
+    assert (out / "report.html").exists()
+    assert sweeps.evaluated(one_entry()) == 1
