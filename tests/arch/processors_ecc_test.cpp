@@ -78,7 +78,7 @@ TEST_CASE("the CAVP key pairs pass through the curve processor", "[slow]") {
     REQUIRE(vectors.size() == 30);
     std::unique_ptr<Processor> processor;
     for (const nlohmann::json& vector : vectors) {
-        if (!processor || processor->design.params.text("curve") != vector["curve"]) {
+        if (!processor || vector["curve"] != processor->design.params.text("curve")) {
             processor = std::make_unique<Processor>(
                 arch::Settings{{"curve", vector["curve"]},
                                {"basis", basis},
@@ -90,8 +90,8 @@ TEST_CASE("the CAVP key pairs pass through the curve processor", "[slow]") {
         const Bits k = Bits::from_hex(vector["inputs"]["k"].get<std::string>(),
                                       processor->design.params.integer("m"));
         const Values outputs = processor->run({{"k", k}}).outputs;
-        CHECK(outputs.at("x").to_hex() == vector["result"]["x"]);
-        CHECK(outputs.at("y").to_hex() == vector["result"]["y"]);
+        CHECK(outputs.at("x").to_hex() == vector["result"]["x"].get<std::string>());
+        CHECK(outputs.at("y").to_hex() == vector["result"]["y"].get<std::string>());
         CHECK(outputs.at("infinity").is_zero());
     }
 }

@@ -66,7 +66,8 @@ TEST_CASE("the pairing vectors pass through the accelerator") {
         const Values outputs = core->run(inputs, max_clocks).outputs;
         CAPTURE(design.to_string(), vector["note"]);
         for (int i = 0; i < 4; ++i)
-            CHECK(outputs.at("c" + to_string(i)).to_hex() == vector["result"][i]);
+            CHECK(outputs.at("c" + to_string(i)).to_hex() ==
+                  vector["result"][i].get<std::string>());
     }
 }
 

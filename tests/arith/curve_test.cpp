@@ -156,7 +156,8 @@ TEST_CASE("the pairing gives the known answers") {
         const TatePairing pairing(std::make_shared<PolynomialField>(Modulus{vector["poly"]}),
                                   vector["b"] == 1);
         const Quartic value = pairing.pair({in("px"), in("py")}, {in("qx"), in("qy")});
-        for (int i = 0; i < 4; ++i) CHECK(value[i].to_hex() == vector["result"][i]);
+        for (int i = 0; i < 4; ++i)
+            CHECK(value[i].to_hex() == vector["result"][i].get<std::string>());
     }
 }
 

@@ -53,13 +53,13 @@ TEST_CASE("the known answers hold in both bases at every instruction-set level")
         for (const auto& vector : polynomial) {
             INFO(name_of(isa) << vector);
             const PolynomialField field(Modulus{vector["poly"]}, isa);
-            CHECK(evaluate(field, vector).to_hex() == vector["result"]);
+            CHECK(evaluate(field, vector).to_hex() == vector["result"].get<std::string>());
         }
         const nlohmann::json normal = test::load_data("vectors-gnb.json")["vectors"];
         for (const auto& vector : normal) {
             INFO(name_of(isa) << vector);
             const NormalField field(vector["m"], vector["T"], isa);
-            CHECK(evaluate(field, vector).to_hex() == vector["result"]);
+            CHECK(evaluate(field, vector).to_hex() == vector["result"].get<std::string>());
         }
     }
 }

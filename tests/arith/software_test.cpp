@@ -49,7 +49,8 @@ TEST_CASE("the software algorithms give the known products") {
                 .timed = false};
             for (const char* name : names) {
                 INFO(name << vector);
-                CHECK(run(name, parameters, options).product.to_hex() == vector["result"]);
+                CHECK(run(name, parameters, options).product.to_hex() ==
+                      vector["result"].get<std::string>());
             }
         }
     }
@@ -123,9 +124,9 @@ TEST_CASE("the counts equal the propositions of Reyhani-Masoleh and Hasan") {
         CHECK(counted("nb-vector", parameters).counts.total_ops() ==
               2 * 4 * (m * type - 1) * words);
         const Counts efficient = counted("nb-efficient", parameters).counts;
-        CHECK(efficient.xor_ops == (complexity + m - 2) / 2 * words);
+        CHECK(efficient.xor_ops == (complexity + m - 2) / 2.0 * words);
         CHECK(efficient.and_ops == m * words);
-        CHECK(efficient.other_ops == 3 * (complexity + 2 * m - 1) / 2 * words);
+        CHECK(efficient.other_ops == 3 * (complexity + 2 * m - 1) / 2.0 * words);
         const Counts bit = counted("nb-bit", parameters).counts;
         CHECK(bit.and_ops == m * (m * type - 1));
         if (m > 100) CHECK(bit.xor_ops == Approx(bit.and_ops / 4).epsilon(0.1));
@@ -134,7 +135,7 @@ TEST_CASE("the counts equal the propositions of Reyhani-Masoleh and Hasan") {
     const Result type_one = counted("nb-efficient", {.m = 178});
     CHECK(type_one.variant == "Algorithm 7a");
     CHECK(type_one.counts.and_ops == 178 * 6 + 1);
-    CHECK(type_one.counts.other_ops == 4 * (3 * 178 / 2 - 1) * 6 + 5);
+    CHECK(type_one.counts.other_ops == 4 * (3 * 178 / 2.0 - 1) * 6 + 5);
     CHECK(counted("nb-vector", {.m = 178}).counts.other_ops == 4 * (2 * 178 - 1) * 6 + 5);
 }
 

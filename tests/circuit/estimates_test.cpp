@@ -12,12 +12,13 @@ namespace {
 
 std::pair<std::int64_t, int> packed(Builder& c, int lut_inputs) {
     const Cost cost = measure_cost(Circuit(share(c.finish())), {.fabric = Fabric{lut_inputs}});
+    if (!cost.packed) throw std::logic_error("the circuit was not packed");
     return {cost.packed->luts, cost.packed->levels};
 }
 
 Word parity(Word x) {
-    std::vector<Word> bits;
-    for (int i = 0; i < x.width(); ++i) bits.push_back(x[i]);
+    std::vector<Word> bits(x.width());
+    for (int i = 0; i < x.width(); ++i) bits[i] = x[i];
     return sum(bits);
 }
 

@@ -138,7 +138,7 @@ struct ManualBench : sc_module, tlm::tlm_bw_transport_if<> {
         monitor.to_target.bind(device.socket);
     }
 
-    Payload& request(int index, sc_time delay = SC_ZERO_TIME) {
+    Payload& request(int index, const sc_time& delay = SC_ZERO_TIME) {
         Payload& payload =
             payloads[index].prepare(tlm::TLM_READ_COMMAND, registers::status, &data, 4);
         payload.acquire();
@@ -210,6 +210,7 @@ TEST_CASE("an accelerator is busy for latency + 1 clocks, and then interrupts") 
     in_every_style([](Bench& bench) {
         CHECK(bench.read(registers::status) == 0);
         bench.start_product();
+        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the original moves on.
         const sc_time started = sc_time_stamp();
         wait(ns(49));
         CHECK(bench.read(registers::status) == registers::busy_bit);
@@ -318,6 +319,7 @@ TEST_CASE("a request is held back until the response before it has ended") {
     }
     run_script([&] {
         for (ManualBench& bench : benches) {
+            // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the original moves on.
             const sc_time begin = sc_time_stamp();
             const bool late = bench.reply_to_response == tlm::TLM_ACCEPTED;
             Payload& first = bench.request(0, ns(2));

@@ -111,6 +111,7 @@ private:
                             const Call& call) {
         require(payload.has_mm() && payload.get_ref_count() > 0, "a payload is not managed");
         const unsigned sent = phase;
+        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the original moves on.
         const Time sent_delay = delay;
         const sc_dt::uint64 delta = sc_core::sc_delta_count();
         advance(payload, phase, delay);
