@@ -157,7 +157,7 @@ TEST_CASE("k and n shape an array, and either gives the other") {
                       Contains("n of at least 3"));
     CHECK_THROWS_WITH(measure("gnb-exp", 23, {{"scheme", "chain"}, {"k", "2"}}),
                       Contains("only when scheme is array-1d or array-2d"));
-    CHECK_THROWS_WITH(measure("gnb-exp", 409, {{"k", "4096"}, {"n", "4096"}}),
+    CHECK_THROWS_WITH(measure("gnb-exp", 409, {{"k", "409"}, {"n", "409"}}),
                       Contains("10^8 gates"));
 }
 
