@@ -2,24 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
 #include <stdexcept>
 
+#include "circuit/engine/emitter.hpp"
 #include "circuit/engine/scheduler.hpp"
+#include "circuit/native/translator.hpp"
 
 namespace gfsim::circuit {
 
 using engine::Goal;
 using engine::Instruction;
 using engine::Limb;
-
-namespace {
-
-void run(const Instruction* program) {
-    while (program != nullptr) program = program->run(program);
-}
-
-}  // namespace
 
 /// Registers are kept twice. A clock computes `next` from `present` and then copies it back, so
 /// between clocks the two are equal, and a register that holds costs nothing.
@@ -30,7 +23,7 @@ struct WordEngine::Machine {
         std::span<const Limb> value;
     };
 
-    Machine(const Circuit& simulated, Isa isa) : circuit(simulated), plans(arena) {
+    Machine(const Circuit& simulated, Isa level) : circuit(simulated), isa(level), plans(arena) {
         std::vector<const Limb*> values(circuit.signal_count());
         place_inputs(values);
         std::vector<Goal> goals = place_registers(values);
@@ -41,7 +34,7 @@ struct WordEngine::Machine {
                              .destination = tallies + i,
                              .is_tally = true});
         }
-        clock = engine::schedule(circuit, goals, values, arena, plans, isa);
+        clock = make_program(goals, values, {next, present, static_cast<int>(state_limbs)});
 
         for (const Block::Port& port : top.outputs) {
             const Signal signal = circuit.driver(0, port.node);
@@ -52,9 +45,21 @@ struct WordEngine::Machine {
             }
             Limb* const value = arena.limbs(limbs);
             outputs.push_back(
-                {engine::schedule(circuit, {{signal, value, limbs}}, values, arena, plans, isa),
-                 std::span(value, limbs)});
+                {make_program({{signal, value, limbs}}, values), std::span(value, limbs)});
         }
+    }
+
+    const Instruction* make_program(const std::vector<Goal>& goals,
+                                    const std::vector<const Limb*>& values,
+                                    const engine::Commit& commit = {}) {
+        engine::Schedule schedule = engine::schedule(circuit, goals, values, arena, plans);
+        schedule.commit = commit;
+#if defined(GFSIM_TRANSLATOR)
+        if (isa != Isa::portable) {
+            if (const auto* code = native::translate(circuit, schedule, arena, plans)) return code;
+        }
+#endif
+        return engine::Emitter(circuit, schedule, arena, plans).program();
     }
 
     void place_inputs(std::vector<const Limb*>& values) {
@@ -85,12 +90,8 @@ struct WordEngine::Machine {
         return goals;
     }
 
-    void step() const {
-        run(clock);
-        std::memcpy(present, next, state_limbs * sizeof(Limb));
-    }
-
     const Circuit& circuit;
+    Isa isa;
     engine::Arena arena;
     engine::Plans plans;
     Limb* reset = nullptr;
@@ -128,7 +129,7 @@ std::span<std::uint64_t> WordEngine::input_words(int port) {
 }
 
 void WordEngine::step() {
-    machine_->step();
+    run(machine_->clock);
 }
 
 std::int64_t WordEngine::step_until(int output_port, std::int64_t limit) {
@@ -137,7 +138,7 @@ std::int64_t WordEngine::step_until(int output_port, std::int64_t limit) {
     for (std::int64_t edges = 0;; ++edges) {
         run(output.program);
         if (output.value.front() != 0 || edges >= limit) return edges;
-        machine.step();
+        run(machine.clock);
     }
 }
 

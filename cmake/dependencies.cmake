@@ -6,6 +6,13 @@ find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h)
+  if(NOT XBYAK_INCLUDE_DIR)
+    message(WARNING "Without Xbyak (libxbyak-dev), simulation uses the slower portable kernels.")
+  endif()
+endif()
+
 # SystemC refuses to link with code that announces another C++ standard than its own.
 set(GFSIM_SYSTEMC_STANDARD 201703L CACHE STRING "The __cplusplus that SystemC was built with")
 add_library(gfsim_systemc INTERFACE)

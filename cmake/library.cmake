@@ -1,5 +1,5 @@
-# gfsim_library(FOLDER [SELF_REGISTERING] [APART folders...] USES targets...) makes gfsim::FOLDER of
-# every source in FOLDER, so that a new file needs no build line.
+# gfsim_library(FOLDER [SELF_REGISTERING] [APART folders...] [WITHOUT folders...] USES targets...)
+# makes gfsim::FOLDER of every source in FOLDER, so that a new file needs no build line.
 #
 # The files of one folder are compiled together, which halves the build, so their private names must
 # differ. That is not so in the APART folders, where users add files of their own.
@@ -7,9 +7,12 @@
 # Files named *_avx2.cpp or *_avx512.cpp are compiled for that level, and only on x86-64; they must
 # be reached through gfsim::active_isa() alone.
 function(gfsim_library folder)
-  cmake_parse_arguments(arg "SELF_REGISTERING" "" "APART;USES" ${ARGN})
+  cmake_parse_arguments(arg "SELF_REGISTERING" "" "APART;WITHOUT;USES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  foreach(left_out IN LISTS arg_WITHOUT)
+    list(FILTER sources EXCLUDE REGEX "/${left_out}/[^/]*$")
+  endforeach()
 
   set(avx2_flags -mavx2 -mbmi -mbmi2 -mpclmul -mpopcnt)
   set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512vl)

@@ -3,6 +3,7 @@
 
 build_packages=(g++ cmake ninja-build pkg-config libsystemc-dev libboost-dev
     libboost-program-options-dev nlohmann-json3-dev libsqlite3-dev libfmt-dev zlib1g-dev)
+[[ $HOSTTYPE != x86_64 ]] || build_packages+=(libxbyak-dev)
 synthesis_packages=(yosys opensta)
 venv=$root/.venv
 

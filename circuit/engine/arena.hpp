@@ -46,7 +46,11 @@ public:
         return keep_all<Item>({&item, 1});
     }
 
+    /// For anything else that must last as long as the engine.
+    void adopt(std::shared_ptr<const void> owned) { adopted_.push_back(std::move(owned)); }
+
 private:
+    std::vector<std::shared_ptr<const void>> adopted_;
     std::vector<std::vector<Limb>> chunks_;
     std::span<Limb> free_;
     std::pmr::monotonic_buffer_resource plain_;

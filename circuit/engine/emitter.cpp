@@ -4,17 +4,23 @@
 
 namespace gfsim::circuit::engine {
 
-Emitter::Emitter(const Circuit& circuit, const std::vector<const Limb*>& values, Arena& arena,
-                 Plans& plans, [[maybe_unused]] Isa isa)
-    : circuit_(circuit), values_(values), arena_(arena), plans_(plans) {
-#if defined(__x86_64__)
-    if (isa != Isa::portable) find_kernel_ = avx2::find_kernel;
-#endif
+const Instruction* Emitter::program() {
+    const auto [from, to, limbs] = schedule_.commit;
+    const Instruction* const last =
+        limbs > 0 ? add(KernelKind::copy, {.out = to, .a = from, .limbs = limbs}) : nullptr;
+    std::vector<const Instruction*> firsts;
+    firsts.reserve(schedule_.steps.size());
+    const auto first_of = [&](int index) { return index == no_step ? last : firsts[index]; };
+    for (const Step& each : schedule_.steps) {
+        firsts.push_back(step(each, first_of(each.next), first_of(each.otherwise)));
+    }
+    return firsts.empty() ? last : firsts.back();
 }
 
-const Instruction* Emitter::task(Signal signal, const Task& task, Limb* out,
-                                 const Instruction* next) {
-    Instruction base{.next = next, .out = out, .limbs = words_for(width(signal))};
+const Instruction* Emitter::compute(const Step& step, const Instruction* next) {
+    const Signal signal = step.signal;
+    const Task& task = step.task;
+    Instruction base{.next = next, .out = step.out, .limbs = step.limbs};
     base.mask = ~Limb{0} >> (64 * base.limbs - width(signal));
     const auto input = [&](std::size_t i) {
         return i < task.inputs.size() ? value_or(task.inputs[i], nullptr) : nullptr;
@@ -42,31 +48,47 @@ const Instruction* Emitter::task(Signal signal, const Task& task, Limb* out,
     return plain(circuit_.node(signal), task, base);
 }
 
-const Instruction* Emitter::copy(Signal from, Limb* out, int limbs, const Instruction* next) {
-    const Limb* source = value_or(from, plans_.zeros(limbs));
-    if (source == out) return next;
-    return add(KernelKind::copy, {.next = next, .out = out, .a = source, .limbs = limbs});
+const Instruction* Emitter::step(const Step& step, const Instruction* next,
+                                 const Instruction* otherwise) {
+    Instruction base{.next = next, .out = step.out, .limbs = step.limbs};
+    switch (step.kind) {
+    case Step::Kind::copy:
+        base.a = value_or(step.signal, plans_.zeros(step.limbs));
+        return add(KernelKind::copy, base);
+    case Step::Kind::tally:
+        base.count = step.high_if ? 1 : 0;
+        return add(KernelKind::tally, testing(step.task.test, base));
+    case Step::Kind::branch:
+        base.plan = otherwise;
+        return add(KernelKind::branch, testing(step.task.test, base));
+    case Step::Kind::watch:
+        return watch(step, next, otherwise);
+    case Step::Kind::compute:
+        break;
+    }
+    return compute(step, next);
 }
 
-const Instruction* Emitter::branch(const Test& test, const Instruction* if_holds,
-                                   const Instruction* otherwise) {
-    if (if_holds == otherwise) return otherwise;
-    return add(KernelKind::branch, testing(test, {.next = if_holds, .plan = otherwise}));
-}
-
-const Instruction* Emitter::tally(const Condition& condition, Limb* counter,
-                                  const Instruction* next) {
-    const Instruction base{.next = next, .out = counter, .count = condition.high_if ? 1 : 0};
-    return add(KernelKind::tally, testing(condition.test, base));
+const Instruction* Emitter::watch(const Step& step, const Instruction* if_changed,
+                                  const Instruction* otherwise) {
+    std::vector<const Limb*> watched;
+    for (const Signal input : step.task.inputs) {
+        for (int i = 0; i < words_for(width(input)); ++i) watched.push_back(value(input) + i);
+    }
+    const WatchPlan plan{arena_.keep_all<const Limb*>(watched), otherwise};
+    return add(KernelKind::watch, {.next = if_changed,
+                                   .out = step.out,
+                                   .plan = arena_.keep(plan),
+                                   .count = static_cast<int>(watched.size())});
 }
 
 const Instruction* Emitter::add(KernelKind kind, Instruction instruction) {
-    instruction.run = find_kernel_(kind, instruction.limbs);
+    instruction.run = find_kernel(kind, instruction.limbs);
     return arena_.keep(instruction);
 }
 
 Instruction Emitter::testing(const Test& test, Instruction instruction) const {
-    instruction.c = values_[test.signal] + test.limb;
+    instruction.c = value(test.signal) + test.limb;
     instruction.mask = test.mask;
     instruction.value = test.value;
     return instruction;
@@ -84,7 +106,7 @@ const Instruction* Emitter::combine(const Task& task, Instruction base) {
     std::vector<Term> terms;
     terms.reserve(task.segments.size());
     for (const Segment& segment : task.segments) {
-        terms.push_back(plans_.term(values_[task.inputs[segment.operand]], segment, base.limbs));
+        terms.push_back(plans_.term(value(task.inputs[segment.operand]), segment, base.limbs));
     }
     base.plan = arena_.keep_all<Term>(terms);
     base.count = static_cast<int>(terms.size());
@@ -124,7 +146,7 @@ const Instruction* Emitter::plain(const Node& node, const Task& task, Instructio
     }
     case Op::dot: {
         std::vector<const Limb*> rows;
-        for (const Signal row : std::span(task.inputs).subspan(2)) rows.push_back(values_[row]);
+        for (const Signal row : std::span(task.inputs).subspan(2)) rows.push_back(value(row));
         base.plan = static_cast<const void*>(arena_.keep_all<const Limb*>(rows));
         base.count = input_width;
         return add(KernelKind::dot, base);
@@ -146,8 +168,8 @@ const Instruction* Emitter::chain(KernelKind kind, const std::vector<Signal>& te
     Limb* const out = base.out;
     for (std::size_t i = terms.size() - 1; i > 0; --i) {
         Limb* const partial = i == 1 ? nullptr : arena_.limbs(base.limbs);
-        base.a = i == 1 ? values_[terms[0]] : partial;
-        base.b = values_[terms[i]];
+        base.a = i == 1 ? value(terms[0]) : partial;
+        base.b = value(terms[i]);
         base.next = add(kind, base);
         base.out = partial != nullptr ? partial : out;
     }
@@ -192,7 +214,7 @@ const Instruction* Emitter::carryless(const Node& node, const Task& task, Instru
 }
 
 const Limb* Emitter::value_or(Signal signal, const Limb* absent) const {
-    return signal == no_signal ? absent : values_[signal];
+    return signal == no_signal ? absent : value(signal);
 }
 
 }  // namespace gfsim::circuit::engine

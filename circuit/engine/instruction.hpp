@@ -2,8 +2,7 @@
 
 #include <cstdint>
 
-// What the word-level engine runs. Kernels are compiled once for each instruction-set level, so
-// everything that they see is plain data.
+// What the word-level engine runs: a chain of portable kernels, or one piece of translated code.
 
 namespace gfsim::circuit::engine {
 
@@ -36,6 +35,7 @@ struct Instruction {
 enum class KernelKind : std::uint8_t {
     branch,  ///< to `next` if the condition holds, else to the instruction `plan`
     tally,   ///< adds one to *out if the condition is `count`
+    watch,   ///< a Step::Kind::watch of `count` limbs; see WatchPlan
     select,  ///< a if the condition holds, else b
     copy,
     bitwise_xor,
@@ -53,6 +53,11 @@ enum class KernelKind : std::uint8_t {
     carryless,        ///< see CarrylessPlan
     short_carryless,  ///< the same, where everything fits one limb
     sliding,          ///< see SlidingPlan
+};
+
+struct WatchPlan {
+    const Limb* const* watched;
+    const Instruction* if_unchanged;
 };
 
 /// Limb i of a term is mask[i] & (source >> shift)[i]. It adds to out[first + i] for i < limbs.
@@ -104,31 +109,6 @@ struct Windows {
     Limb* copies;
 };
 
-/// Sixteen signals in sixteen slices: a byte each for the first eight slices, then for the others.
-struct alignas(32) Row {
-    std::uint8_t bytes[32];
-};
-
-/// One source row's part in a new row: for each signal the one to take, or 0x80 for none.
-struct Shuffle {
-    std::uint8_t picks[16];
-    std::uint32_t row_offset_bytes;
-};
-
-/// A diagonal sliding form as sums of shuffled rows. Bit 128c + 8j + v of an operand is signal j of
-/// its row 8c + v, which is just the operand shifted by v; products are laid out likewise.
-struct ShufflePlan {
-    int a_chunks;
-    int b_chunks;
-    int tree_rows;
-    int product_chunks;
-    /// Those of a, of b, and of the trees.
-    Row* rows;
-    /// How many shuffles each sum has: one sum for each tree row, then two for each product row.
-    const std::uint32_t* counts;
-    const Shuffle* shuffles;
-};
-
 /// out = d + the form over a and b, with enables c.
 struct SlidingPlan {
     struct Product {
@@ -155,15 +135,12 @@ struct SlidingPlan {
     /// The result before it is wrapped around.
     Limb* stream;
     int stream_limbs;
-    /// If not null, a faster way where the processor has byte shuffles.
-    const ShufflePlan* shuffles;
 };
 
-namespace portable {
 Kernel find_kernel(KernelKind kind, int limbs);
-}
-namespace avx2 {
-Kernel find_kernel(KernelKind kind, int limbs);
+
+inline void run(const Instruction* program) {
+    while (program != nullptr) program = program->run(program);
 }
 
 }  // namespace gfsim::circuit::engine

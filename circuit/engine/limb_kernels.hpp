@@ -1,9 +1,10 @@
 #pragma once
 
+#include <utility>
+
 #include "circuit/engine/instruction.hpp"
 
 // Kernels for control, bitwise logic and linear maps. N is the number of limbs, or 0 for any.
-// The unnamed namespace keeps the copies for different instruction sets apart.
 
 namespace gfsim::circuit::engine {
 namespace {
@@ -64,6 +65,16 @@ inline const Instruction* branch(const Instruction* in) {
 inline const Instruction* tally(const Instruction* in) {
     *in->out += static_cast<int>(condition_holds(in)) == in->count ? 1 : 0;
     return in->next;
+}
+
+inline const Instruction* watch(const Instruction* in) {
+    const auto& plan = *static_cast<const WatchPlan*>(in->plan);
+    Limb* const record = in->out;
+    Limb difference = std::exchange(record[0], 1) ^ 1;
+    for (int i = 0; i < in->count; ++i) {
+        difference |= std::exchange(record[i + 1], *plan.watched[i]) ^ *plan.watched[i];
+    }
+    return difference != 0 ? in->next : plan.if_unchanged;
 }
 
 template <int N>

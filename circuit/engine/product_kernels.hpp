@@ -1,9 +1,5 @@
 #pragma once
 
-#if defined(__PCLMUL__)
-#include <immintrin.h>
-#endif
-
 #include "circuit/engine/limb_kernels.hpp"
 
 // Kernels for polynomial products and remainders.
@@ -15,26 +11,6 @@ struct DoubleLimb {
     Limb low;
     Limb high;
 };
-
-#if defined(__PCLMUL__)
-
-/// One factor of several carry-less products.
-class Factor {
-public:
-    explicit Factor(Limb value) : value_(_mm_cvtsi64_si128(static_cast<long long>(value))) {}
-
-    DoubleLimb times(const Limb* other) const {
-        const __m128i product = _mm_clmulepi64_si128(
-            value_, _mm_loadl_epi64(reinterpret_cast<const __m128i*>(other)), 0);
-        return {static_cast<Limb>(_mm_cvtsi128_si64(product)),
-                static_cast<Limb>(_mm_extract_epi64(product, 1))};
-    }
-
-private:
-    __m128i value_;
-};
-
-#else
 
 /// One factor of several carry-less products. The time goes with the number of its ones.
 class Factor {
@@ -54,8 +30,6 @@ public:
 private:
     Limb value_;
 };
-
-#endif
 
 /// Horner's rule, a limb of the digit at a time, with a division by f after each.
 template <int N>

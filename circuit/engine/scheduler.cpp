@@ -4,8 +4,8 @@
 #include <deque>
 #include <map>
 #include <stdexcept>
+#include <unordered_set>
 
-#include "circuit/engine/emitter.hpp"
 #include "circuit/ordering.hpp"
 
 namespace gfsim::circuit::engine {
@@ -14,14 +14,26 @@ namespace {
 /// Deeper choices evaluate both sides, which bounds the recursion.
 constexpr int max_region_depth = 200;
 
+/// A cone is watched if it has few sources, and so many tasks that watching costs little beside
+/// them.
+constexpr std::size_t max_watched_sources = 4;
+constexpr int min_tasks_per_watched_limb = 4;
+
 using Sides = std::array<int, 2>;  ///< the regions where a test holds, and where it does not
 
-/// Code that runs under one condition: its tasks, then its goals, then its branches.
+/// The logic behind a goal, which runs only if one of its sources has changed.
+struct Cone {
+    std::vector<Signal> sources;
+    int region;
+};
+
+/// Code that runs under one condition: its tasks, its cones, its goals, and then its branches.
 struct Region {
     int parent;
     int depth;
     /// Last first.
     std::vector<Signal> tasks;
+    std::vector<Cone> watched;
     std::vector<Goal> goals;
     /// Goals that choose by the same test share the branch, and the logic behind it.
     std::map<Test, Sides> branches;
@@ -47,30 +59,21 @@ std::vector<Signal> signals_of(const std::vector<Goal>& goals) {
 class Scheduler {
 public:
     Scheduler(const Circuit& circuit, const std::vector<Goal>& goals,
-              std::vector<const Limb*> values, Arena& arena, Plans& plans, Isa isa)
+              std::vector<const Limb*> values, Arena& arena, Plans& plans)
         : circuit_(circuit),
           arena_(arena),
           plans_(plans),
           fusion_(circuit, signals_of(goals)),
           values_(std::move(values)),
-          emitter_(circuit, values_, arena, plans, isa),
           index_(circuit.signal_count(), -1) {
         const std::vector<Signal> order = find_tasks(goals);
         for (const Goal& goal : goals) place_goal(goal, 0);
         for (auto signal = order.rbegin(); signal != order.rend(); ++signal) place_task(*signal);
     }
 
-    const Instruction* emit(int region, const Instruction* next) {
-        for (const auto& [test, sides] : regions_[region].branches) {
-            next = emitter_.branch(test, emit(sides[0], next), emit(sides[1], next));
-        }
-        for (const Goal& goal : regions_[region].goals) {
-            next = goal.is_tally
-                       ? emitter_.tally(fusion_.condition(goal.signal), goal.destination, next)
-                       : emitter_.copy(goal.signal, goal.destination, goal.limbs, next);
-        }
-        for (const Signal signal : regions_[region].tasks) next = emit_task(signal, next);
-        return next;
+    Schedule finish() {
+        emit(0, no_step);
+        return {std::move(steps_), std::move(values_)};
     }
 
 private:
@@ -124,6 +127,31 @@ private:
         used.region = region;
     }
 
+    /// The result gets a place of its own, where it stays while the cone is skipped.
+    bool watch(Signal signal, int region) {
+        if (signal == no_signal || region != 0 || placement(signal).uses > 1) return false;
+        std::vector<Signal> sources;
+        std::unordered_set<Signal> seen{signal};
+        int source_limbs = 0;
+        for (std::vector<Signal> pending{signal}; !pending.empty();) {
+            const Signal next = pending.back();
+            pending.pop_back();
+            if (values_[next] != nullptr) {
+                if (sources.size() == max_watched_sources) return false;
+                sources.push_back(next);
+                source_limbs += limbs(next);
+            }
+            for (const Signal need : placement(next).needs) {
+                if (seen.insert(need).second) pending.push_back(need);
+            }
+        }
+        if (std::ssize(seen) < min_tasks_per_watched_limb * (source_limbs + 4)) return false;
+        const int cone = add_sides(region)[0];
+        regions_[region].watched.push_back({std::move(sources), cone});
+        use(signal, cone);
+        return true;
+    }
+
     void place_goal(const Goal& goal, int region) {
         if (goal.is_tally) {
             use(fusion_.condition(goal.signal).test.signal, region);
@@ -132,7 +160,7 @@ private:
         if (goal.signal != no_signal && goal.signal == goal.present) return;
         if (goal.signal == no_signal || placement(goal.signal).task.kind != Task::Kind::choice ||
             placement(goal.signal).uses > 1 || regions_[region].depth == max_region_depth) {
-            use(goal.signal, region, goal.destination);
+            if (!watch(goal.signal, region)) use(goal.signal, region, goal.destination);
             return regions_[region].goals.push_back(goal);
         }
         const Task& choice = placement(goal.signal).task;
@@ -166,17 +194,72 @@ private:
         for (const int side : {0, 1}) use(placed.task.inputs[side], placed.sides[side], placed.out);
     }
 
-    const Instruction* emit_task(Signal signal, const Instruction* next) {
-        const Placement& placed = placement(signal);
+    // Steps are written from the program's end, so each of these is given the step that follows,
+    // and returns its own first one.
+
+    int add(Step step, int next) {
+        step.next = next;
+        steps_.push_back(std::move(step));
+        return static_cast<int>(steps_.size()) - 1;
+    }
+
+    int emit(int region, int next) {
+        for (const auto& [test, sides] : regions_[region].branches) {
+            const int otherwise = emit(sides[1], next);
+            next = emit_branch(test, emit(sides[0], next), otherwise);
+        }
+        for (const Goal& goal : regions_[region].goals) {
+            next = goal.is_tally ? emit_tally(goal, next)
+                                 : emit_copy(goal.signal, goal.destination, goal.limbs, next);
+        }
+        for (const Cone& cone : regions_[region].watched) next = emit_watch(cone, next);
+        for (const Signal signal : regions_[region].tasks) next = emit_task(signal, next);
+        return next;
+    }
+
+    int emit_branch(const Test& test, int if_holds, int otherwise) {
+        if (if_holds == otherwise) return otherwise;
+        return add({.kind = Step::Kind::branch, .task = {.test = test}, .otherwise = otherwise},
+                   if_holds);
+    }
+
+    int emit_tally(const Goal& goal, int next) {
+        const auto [test, high_if] = fusion_.condition(goal.signal);
+        return add({Step::Kind::tally, no_signal, {.test = test}, goal.destination, 1, high_if},
+                   next);
+    }
+
+    int emit_copy(Signal from, Limb* out, int limbs, int next) {
+        if (from != no_signal && values_[from] == out) return next;
+        return add({Step::Kind::copy, from, {}, out, limbs}, next);
+    }
+
+    int emit_watch(const Cone& cone, int next) {
+        const int if_changed = emit(cone.region, next);
+        if (if_changed == next) return next;
+        int record_limbs = 1;
+        for (const Signal source : cone.sources) record_limbs += limbs(source);
+        return add({.kind = Step::Kind::watch,
+                    .task = {.inputs = cone.sources},
+                    .out = arena_.limbs(record_limbs),
+                    .otherwise = next},
+                   if_changed);
+    }
+
+    int emit_task(Signal signal, int next) {
+        Placement& placed = placement(signal);
         if (placed.sides[0] < 0 ||
             (regions_[placed.sides[0]].tasks.empty() && regions_[placed.sides[1]].tasks.empty())) {
-            return emitter_.task(signal, placed.task, placed.out, next);
+            return add(
+                {Step::Kind::compute, signal, std::move(placed.task), placed.out, limbs(signal)},
+                next);
         }
         const auto emit_side = [&](int side) {
             return emit(placed.sides[side],
-                        emitter_.copy(placed.task.inputs[side], placed.out, limbs(signal), next));
+                        emit_copy(placed.task.inputs[side], placed.out, limbs(signal), next));
         };
-        return emitter_.branch(placed.task.test, emit_side(0), emit_side(1));
+        const int otherwise = emit_side(1);
+        return emit_branch(placed.task.test, emit_side(0), otherwise);
     }
 
     const Circuit& circuit_;
@@ -184,7 +267,7 @@ private:
     Plans& plans_;
     Fusion fusion_;
     std::vector<const Limb*> values_;
-    Emitter emitter_;
+    std::vector<Step> steps_;
     std::vector<int> index_;
     std::deque<Placement> placements_;
     std::vector<Region> regions_{{-1, 0}};
@@ -192,9 +275,9 @@ private:
 
 }  // namespace
 
-const Instruction* schedule(const Circuit& circuit, const std::vector<Goal>& goals,
-                            std::vector<const Limb*> values, Arena& arena, Plans& plans, Isa isa) {
-    return Scheduler(circuit, goals, std::move(values), arena, plans, isa).emit(0, nullptr);
+Schedule schedule(const Circuit& circuit, const std::vector<Goal>& goals,
+                  std::vector<const Limb*> values, Arena& arena, Plans& plans) {
+    return Scheduler(circuit, goals, std::move(values), arena, plans).finish();
 }
 
 }  // namespace gfsim::circuit::engine

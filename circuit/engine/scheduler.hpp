@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "base/isa.hpp"
 #include "circuit/circuit.hpp"
 #include "circuit/engine/plans.hpp"
+#include "circuit/engine/schedule.hpp"
 
 namespace gfsim::circuit::engine {
 
@@ -19,9 +19,10 @@ struct Goal {
     bool is_tally = false;
 };
 
-/// Makes the program that reaches the goals. Logic that only one side of a multiplexer needs runs
-/// only when that side is chosen. `values` says where inputs and registers are kept.
-const Instruction* schedule(const Circuit& circuit, const std::vector<Goal>& goals,
-                            std::vector<const Limb*> values, Arena& arena, Plans& plans, Isa isa);
+/// Orders the steps that reach the goals. Logic that only one side of a multiplexer needs runs only
+/// when that side is chosen, and a large cone over a few values only when one of them has changed.
+/// `values` says where inputs and registers are kept.
+Schedule schedule(const Circuit& circuit, const std::vector<Goal>& goals,
+                  std::vector<const Limb*> values, Arena& arena, Plans& plans);
 
 }  // namespace gfsim::circuit::engine

@@ -126,7 +126,7 @@ inline void fill_stream(const SlidingPlan& plan, const Instruction* in) {
     }
 }
 
-template <int N, void FillStream(const SlidingPlan&, const Instruction*)>
+template <int N>
 const Instruction* sliding(const Instruction* in) {
     const auto& plan = *static_cast<const SlidingPlan*>(in->plan);
     // Much of a systolic array is idle at any time.
@@ -134,7 +134,7 @@ const Instruction* sliding(const Instruction* in) {
         return Result<N>(in, in->d).store();
     }
     for (int i = 0; i < plan.stream_limbs; ++i) plan.stream[i] = 0;
-    FillStream(plan, in);
+    fill_stream(plan, in);
 
     Result<N> result(in, in->d);
     const int stream_bits = plan.diagonal ? plan.width + plan.slices - 1 : plan.width;

@@ -5,10 +5,6 @@
 namespace gfsim::circuit::engine {
 namespace {
 
-constexpr int row_signals = 16;
-constexpr int chunk_bits = 8 * row_signals;
-constexpr std::uint8_t no_pick = 0x80;
-
 // Behind the eight copies lies the room of a ninth, which stays zero.
 Windows make_windows(int width, int slices, Arena& arena) {
     const int limbs_per_copy = words_for(width + slices) + 1;
@@ -45,79 +41,6 @@ void plan_products(const SlidingForm& form, SlidingPlan& plan, Arena& arena) {
     plan.products = arena.keep_all<SlidingPlan::Product>(products);
 }
 
-/// Where an operand's bit or a product is, counting signals row by row.
-int position_of(int bit) {
-    return bit / chunk_bits * chunk_bits + bit % 8 * row_signals + bit % chunk_bits / 8;
-}
-
-/// Writes the sums of a ShufflePlan.
-struct Network {
-    void begin_sum() { counts.push_back(0); }
-
-    /// Adds the signal at `source` to signal `lane` of the present sum.
-    void pick(int lane, int source) {
-        const std::uint32_t offset = source / row_signals * sizeof(Row);
-        auto shuffle =
-            std::find_if(shuffles.end() - counts.back(), shuffles.end(), [&](const Shuffle& other) {
-                return other.row_offset_bytes == offset && other.picks[lane] == no_pick;
-            });
-        if (shuffle == shuffles.end()) {
-            shuffle = shuffles.insert(shuffle, {{}, offset});
-            std::ranges::fill(shuffle->picks, no_pick);
-            ++counts.back();
-        }
-        shuffle->picks[lane] = source % row_signals;
-    }
-
-    std::vector<std::uint32_t> counts;
-    std::vector<Shuffle> shuffles;
-};
-
-/// Null where the plain kernel is faster: its passes take more slices.
-const ShufflePlan* plan_shuffles(const SlidingForm& form, const SlidingPlan& plain, Arena& arena) {
-    ShufflePlan plan{ceil_div(plain.a.width, chunk_bits), ceil_div(plain.b.width, chunk_bits), 0,
-                     ceil_div(plain.width, chunk_bits)};
-    std::vector<const SlidingForm::Product*> products(plan.product_chunks * chunk_bits);
-    for (int k = 0; k < plain.width; ++k) products[position_of(k)] = &form.products[k];
-
-    // Trees lie in the order in which the products ask for them, so those need few shuffles.
-    Network network;
-    const int first_b = plan.a_chunks * chunk_bits;
-    const int first_tree = first_b + plan.b_chunks * chunk_bits;
-    std::vector<int> tree_positions(form.trees.size(), -1);
-    int placed = 0;
-    for (const SlidingForm::Product* product : products) {
-        if (product == nullptr || tree_positions[product->tree] >= 0) continue;
-        if (placed % row_signals == 0) network.begin_sum();
-        for (const int tap : form.trees[product->tree]) {
-            network.pick(placed % row_signals, first_b + position_of(tap));
-        }
-        tree_positions[product->tree] = first_tree + placed++;
-    }
-    plan.tree_rows = static_cast<int>(network.counts.size());
-    for (auto row = products.begin(); row != products.end(); row += row_signals) {
-        for (const bool of_trees : {true, false}) {
-            network.begin_sum();
-            for (int lane = 0; lane < row_signals && row[lane] != nullptr; ++lane) {
-                network.pick(lane, of_trees ? tree_positions[row[lane]->tree]
-                                            : position_of(row[lane]->a_bit));
-            }
-        }
-    }
-
-    const std::size_t shuffle_steps = network.shuffles.size() + 2 * network.counts.size();
-    const std::size_t plain_steps = plain.tree_count * plain.taps_per_tree + 2 * plain.width;
-    if (shuffle_steps * ceil_div(plain.slices, 16) >
-        plain_steps * ceil_div(plain.slices, plain.slices_per_pass)) {
-        return nullptr;
-    }
-    plan.rows =
-        arena.keep_all<Row>(std::vector<Row>(first_tree / row_signals + plan.tree_rows + 1));
-    plan.counts = arena.keep_all<std::uint32_t>(network.counts);
-    plan.shuffles = arena.keep_all<Shuffle>(network.shuffles);
-    return arena.keep(plan);
-}
-
 }  // namespace
 
 const SlidingPlan* plan_sliding(const Node& node, int a_width, int b_width, int slices,
@@ -133,7 +56,6 @@ const SlidingPlan* plan_sliding(const Node& node, int a_width, int b_width, int 
     plan.stream_limbs = words_for(node.width + slices) + 1;
     // Kernels read and write zeros past the end.
     plan.stream = arena.limbs(plan.stream_limbs + words_for(node.width) + 4);
-    if (diagonal && form.a_slides) plan.shuffles = plan_shuffles(form, plan, arena);
     return arena.keep(plan);
 }
 

@@ -1,11 +1,6 @@
-#pragma once
-
 #include "circuit/engine/limb_kernels.hpp"
 #include "circuit/engine/product_kernels.hpp"
 #include "circuit/engine/sliding_kernel.hpp"
-#if defined(__AVX2__)
-#include "circuit/engine/shuffle_kernel.hpp"
-#endif
 
 namespace gfsim::circuit::engine {
 namespace {
@@ -20,6 +15,8 @@ Kernel kernel_for(KernelKind kind, int limbs) {
         return branch;
     case KernelKind::tally:
         return tally;
+    case KernelKind::watch:
+        return watch;
     case KernelKind::select:
         return select<N>;
     case KernelKind::copy:
@@ -53,14 +50,15 @@ Kernel kernel_for(KernelKind kind, int limbs) {
     case KernelKind::short_carryless:
         return short_carryless;
     case KernelKind::sliding:
-#if defined(__AVX2__)
-        return sliding<N, fill_stream_by_shuffles>;
-#else
-        return sliding<N, fill_stream>;
-#endif
+        return sliding<N>;
     }
     return nullptr;
 }
 
 }  // namespace
+
+Kernel find_kernel(KernelKind kind, int limbs) {
+    return kernel_for(kind, limbs);
+}
+
 }  // namespace gfsim::circuit::engine

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <xbyak/xbyak.h>
+
+#include <unordered_map>
+#include <vector>
+
+#include "circuit/engine/arena.hpp"
+
+namespace gfsim::circuit::native {
+
+using engine::Limb;
+
+/// A value in memory. The bits of its last limb above the width are zero.
+struct Value {
+    const Limb* limbs = nullptr;
+    int width = 0;
+
+    explicit operator bool() const { return width > 0; }
+    int limb_count() const { return (width + 63) / 64; }
+};
+
+/// Bits [from, from + width) of a value, as a term that begins at bit `to` of a sum.
+struct Piece {
+    Value source;
+    int from;
+    int to;
+    int width;
+};
+
+/// A sum of pieces, which costs nothing until it is stored.
+class Sum {
+public:
+    Sum() = default;
+    explicit Sum(Value value) { add(value); }
+
+    void add(const Piece& piece) {
+        if (piece.width > 0) pieces_.push_back(piece);
+    }
+    void add(Value value, int to = 0) { add({value, 0, to, value.width}); }
+    void add(const Sum& other, int to = 0);
+    /// Bits [from, from + width), moved down to bit 0.
+    Sum part(int from, int width) const;
+    /// One more than the highest bit that a piece reaches.
+    int width() const;
+    const std::vector<Piece>& pieces() const { return pieces_; }
+
+private:
+    std::vector<Piece> pieces_;
+};
+
+/// Writes code that works on values in memory. No value stays in a register from one call to the
+/// next, so each may use all that a function need not save, except for two: rdi points into the
+/// arena, and r11 is for addresses that lie too far from there.
+class Assembler : public Xbyak::CodeGenerator {
+public:
+    explicit Assembler(engine::Arena& arena);
+
+    engine::Arena& arena() { return arena_; }
+    /// Limbs for a value that is not needed after the present step.
+    Limb* scratch(int limbs);
+    void end_step() { scratch_used_ = 0; }
+
+    void load_base() { mov(rdi, reinterpret_cast<std::uintptr_t>(base_)); }
+    /// Good until the next address is taken.
+    Xbyak::RegExp near(const void* address);
+    Xbyak::Address at(const Limb* limb) { return qword[near(limb)]; }
+    Xbyak::Address constant(Limb value);
+    void keep_only(const Xbyak::Reg64& reg, Limb mask);
+
+    void copy_limbs(const Limb* from, Limb* to, int limbs);
+    /// Faster if the source has not just been written in smaller parts.
+    void copy_by_vectors(const Limb* from, Limb* to, int limbs);
+    /// Sets the zero flag if the value is zero.
+    void test_zero(Value value);
+    /// No piece may reach past the limbs.
+    void store(const Sum& sum, Limb* out, int limbs);
+    /// In scratch limbs, unless the sum is a value already.
+    Value stored(const Sum& sum);
+
+private:
+    /// What one limb of a source adds to one limb of a sum.
+    struct Part {
+        int out_limb;
+        int shift;  ///< to the left, or if negative to the right
+        Limb mask;  ///< after the shift
+        const Limb* source;
+        Limb possible_ones;  ///< of the source
+    };
+
+    void split(const Piece& piece);
+    void load_alike(const Xbyak::Reg64& reg, std::span<const Part> parts);
+
+    engine::Arena& arena_;
+    const Limb* base_;
+    std::span<Limb> scratch_;
+    std::size_t scratch_used_ = 0;
+    std::unordered_map<Limb, const Limb*> constants_;
+    std::vector<Part> parts_;
+};
+
+/// The lowest `count` bits, of 0 to 64.
+constexpr Limb low_ones(int count) {
+    return count >= 64 ? ~Limb{0} : (Limb{1} << count) - 1;
+}
+
+}  // namespace gfsim::circuit::native
