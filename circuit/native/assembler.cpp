@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <memory>
 #include <tuple>
 #include <utility>
 
@@ -32,6 +33,12 @@ Sum Sum::part(int from, int width) const {
     return kept;
 }
 
+Sum Sum::wrapped(int width) const {
+    Sum sum;
+    for (int at = 0, end = this->width(); at < end; at += width) sum.add(part(at, width));
+    return sum;
+}
+
 int Sum::width() const {
     int end = 0;
     for (const Piece& piece : pieces_) end = std::max(end, piece.to + piece.width);
@@ -41,6 +48,12 @@ int Sum::width() const {
 Assembler::Assembler(engine::Arena& arena)
     : CodeGenerator(first_code_bytes, Xbyak::AutoGrow), arena_(arena), base_(arena.limbs(1)) {
     setDefaultJmpNEAR(true);
+}
+
+std::uint8_t* Assembler::vectors(int count) {
+    std::size_t room = std::size_t{vector_bytes} * (count + 1) - sizeof(Limb);
+    void* first = arena_.limbs(room / sizeof(Limb));
+    return static_cast<std::uint8_t*>(std::align(vector_bytes, vector_bytes * count, first, room));
 }
 
 Limb* Assembler::scratch(int limbs) {

@@ -11,6 +11,9 @@ namespace gfsim::circuit::native {
 
 using engine::Limb;
 
+constexpr int vector_bytes = 32;
+constexpr int half_vector_bytes = 16;
+
 /// A value in memory. The bits of its last limb above the width are zero.
 struct Value {
     const Limb* limbs = nullptr;
@@ -41,6 +44,8 @@ public:
     void add(const Sum& other, int to = 0);
     /// Bits [from, from + width), moved down to bit 0.
     Sum part(int from, int width) const;
+    /// Bit i is added to bit i mod width.
+    Sum wrapped(int width) const;
     /// One more than the highest bit that a piece reaches.
     int width() const;
     const std::vector<Piece>& pieces() const { return pieces_; }
@@ -57,6 +62,8 @@ public:
     explicit Assembler(engine::Arena& arena);
 
     engine::Arena& arena() { return arena_; }
+    /// Zeroed and aligned, from the arena.
+    std::uint8_t* vectors(int count);
     /// Limbs for a value that is not needed after the present step.
     Limb* scratch(int limbs);
     void end_step() { scratch_used_ = 0; }

@@ -1,12 +1,26 @@
 #pragma once
 
 #include "circuit/block.hpp"
-#include "circuit/native/assembler.hpp"
+#include "circuit/native/windows.hpp"
 
 namespace gfsim::circuit::native {
 
-/// Code for a sliding form. One register holds the same gate of many slices, and each tap is a
-/// load from one of eight shifted copies of its operand.
+/// A sliding form, and the places from which its code takes the operands of any instance.
+struct SlidingFrame {
+    const SlidingForm& form;
+    int width;
+    Windows a;
+    Windows b;
+    Value enables;
+    Limb* result;
+};
+
+/// Both write the code from the windows to the result. In the first, a register holds the same gate
+/// of many slices. In the second, a byte holds eight slices and a vector 32 gates.
+void slide_by_words(Assembler& code, const SlidingFrame& frame);
+void slide_by_bytes(Assembler& code, const SlidingFrame& frame);
+
+/// The code of a sliding form: a subroutine, which all instances of its block share.
 class SlidingNetwork {
 public:
     struct Operands {
@@ -23,39 +37,9 @@ public:
     void write_subroutine();
 
 private:
-    /// An operand, repeated cyclically for as far as the slices read it.
-    struct Windows {
-        int bits;
-        Limb* repeated;
-        int bytes_per_copy;
-        const std::uint8_t* copies;
-
-        /// Of the bytes that begin with this bit.
-        int offset_of(int bit) const;
-    };
-
-    Windows make_windows(int bits);
-    void repeat(Value operand, const Windows& windows);
-    void shift_copies(const Windows& windows);
-    void spread_bits();
-    void load_tree(const std::vector<int>& taps);
-    /// The register's slices begin at bit `shift`.
-    void keep_where_a(const Xbyak::Reg64& reg, int a_bit, int shift);
-    /// Both leave the sum of one pass's products in memory.
-    Sum write_diagonal_pass();
-    Sum write_per_slice_pass();
-
     Assembler& code_;
-    const SlidingForm& form_;
-    int width_;
-    int slices_;
-    int slices_per_pass_;
-    Windows a_;
-    Windows b_;
-    /// If `a` does not slide, a limb for each of its bits.
-    Limb* spread_a_;
     Limb* enables_;
-    Limb* result_;
+    SlidingFrame frame_;
     Xbyak::Label entry_;
 };
 
