@@ -59,6 +59,9 @@ Accelerator::Accelerator(const sc_core::sc_module_name& name, std::shared_ptr<Co
           options.max_latency_cycles.value_or(std::numeric_limits<std::int64_t>::max())),
       operands_(buffers_for(*core_, core_->inputs())),
       results_(buffers_for(*core_, core_->outputs())) {
+    for (const Core::Port& port : core_->inputs()) {
+        input_words_.push_back(core_->engine().input_words(port.index));
+    }
     SC_METHOD(drive_interrupt);
     sensitive << interrupt_changed_;
     dont_initialize();
@@ -123,7 +126,7 @@ unsigned Accelerator::transport_dbg(Payload& payload) {
     return length;
 }
 
-Accelerator::Register Accelerator::decode(std::uint64_t address) {
+[[gnu::always_inline]] inline Accelerator::Register Accelerator::decode(std::uint64_t address) {
     using Kind = Register::Kind;
     const auto within = [](Kind kind, std::span<std::uint64_t> words, std::uint64_t offset) {
         const std::span bytes(reinterpret_cast<unsigned char*>(words.data()), words.size_bytes());
@@ -180,11 +183,16 @@ tlm::tlm_response_status Accelerator::write(const Register& reg, const Payload& 
 void Accelerator::store_operand(const Register& reg, const Payload& payload, std::size_t length) {
     std::memcpy(reg.bytes.data(), payload.get_data_ptr(), length);
     Bits& operand = operands_[page_index(payload.get_address(), registers::operand(0))];
-    operand.mutable_words().back() &= ~std::uint64_t{0} >> (-operand.width() & 63);
+    const std::size_t first = payload.get_address() % registers::page_bytes;
+    for (std::size_t byte = std::max<std::size_t>(first, operand.width() / 8);
+         byte < first + length; ++byte) {
+        reg.bytes[byte - first] &=
+            byte == operand.width() / 8 ? (1U << operand.width() % 8) - 1 : 0;
+    }
 }
 
 bool Accelerator::busy_after(const sc_time& delay) const {
-    return sc_core::sc_time_stamp() + delay < busy_until_;
+    return now(*this) + delay < busy_until_;
 }
 
 void Accelerator::start(const sc_time& delay) {
@@ -200,14 +208,11 @@ void Accelerator::start(const sc_time& delay) {
 
 void Accelerator::run_at_once(const sc_time& delay) {
     circuit::WordEngine& engine = core_->engine();
-    for (int i = 0; i < operands_.size(); ++i) {
-        std::ranges::copy(operands_[i].words(),
-                          engine.input_words(core_->inputs()[i].index).begin());
+    for (std::size_t i = 0; i < input_words_.size(); ++i) {
+        std::ranges::copy(operands_[i].words(), input_words_[i].begin());
     }
     core_->clock(true);
-    for (const Core::Port& port : core_->inputs()) {
-        std::ranges::fill(engine.input_words(port.index), 0);
-    }
+    for (const std::span<std::uint64_t> words : input_words_) std::ranges::fill(words, 0);
     const std::optional<std::int64_t> latency = core_->clock_until_done(max_latency_cycles_);
     for (int i = 0; i < results_.size(); ++i) {
         std::ranges::copy(engine.output_words(core_->outputs()[i].index),
@@ -244,7 +249,7 @@ void Accelerator::pulse_clock() {
 void Accelerator::finish(std::optional<std::int64_t> latency, const sc_time& delay) {
     latency_cycles_ = latency.value_or(max_latency_cycles_);
     ending_bit_ = latency ? registers::done_bit : registers::timed_out_bit;
-    busy_until_ = sc_core::sc_time_stamp() + delay;
+    busy_until_ = now(*this) + delay;
     request_interrupt(true);
 }
 
@@ -257,7 +262,7 @@ void Accelerator::drive_interrupt() {
     const bool early = busy_after(sc_core::SC_ZERO_TIME);
     interrupt->write(interrupt_wanted_ && !early);
     if (interrupt_wanted_ && early) {
-        interrupt_changed_.notify(busy_until_ - sc_core::sc_time_stamp());
+        interrupt_changed_.notify(busy_until_ - now(*this));
     }
 }
 

@@ -84,7 +84,8 @@ private:
 
     std::vector<Bits> operands_;
     std::vector<Bits> results_;
-    std::uint64_t control_ = 0;  ///< always reads as zero
+    std::vector<std::span<std::uint64_t>> input_words_;  ///< where the core reads its operands
+    std::uint64_t control_ = 0;                          ///< always reads as zero
     std::uint64_t status_ = 0;
     std::uint64_t latency_cycles_ = 0;
     std::uint64_t ending_bit_ = 0;  ///< done_bit or timed_out_bit, once an operation has ended

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <deque>
+#include <memory>
+#include <vector>
 
 #include "models/transport.hpp"
 
@@ -19,19 +20,21 @@ public:
     Bus(const sc_core::sc_module_name& name, int targets, const BusOptions& options = {});
 
     /// To bind to the target.
-    tlm::tlm_initiator_socket<>& port(int target) { return ports_.at(target).socket; }
+    tlm::tlm_initiator_socket<>& port(int target) { return ports_.at(target)->socket; }
 
     void b_transport(Payload& payload, sc_core::sc_time& delay) override;
     unsigned transport_dbg(Payload& payload) override;
 
 private:
     void serve_request(Payload& payload) override;
-    sc_core::sc_time occupancy(const Payload& payload) const;
+    sc_core::sc_time occupancy(unsigned bytes) const;
     /// Makes the address relative to its target. If there is none, sets the error and gives null.
     Initiator* route(Payload& payload);
 
     BusOptions options_;
-    std::deque<Initiator> ports_;
+    std::vector<std::unique_ptr<Initiator>> ports_;
+    /// By the length in bytes, for short transactions.
+    std::vector<sc_core::sc_time> occupancies_;
 };
 
 }  // namespace gfsim::models

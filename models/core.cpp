@@ -35,6 +35,7 @@ Core::Core(std::unique_ptr<const circuit::Circuit> owned, const circuit::Circuit
       start_port_(circuit_.top().input_index("start")),
       done_port_(circuit_.top().output_index("done")),
       engine_(circuit_),
+      start_(engine_.input_words(start_port_).front()),
       inputs_(data_ports(circuit_.top(), circuit_.top().inputs, start_port_)),
       outputs_(data_ports(circuit_.top(), circuit_.top().outputs, done_port_)),
       probe_origins_(circuit_.top().probes.size()) {
@@ -69,14 +70,14 @@ void Core::set_inputs(const Values& inputs) {
 void Core::clock(bool start, bool reset) {
     if (reset) engine_.set_reset(true);
     if (start) {
-        engine_.input_words(start_port_).front() = 1;
+        start_ = 1;
         restart_probes(true);
     }
     if (waveform_) waveform_->before_edge(reset);
     engine_.step();
     if (reset) engine_.set_reset(false);
     if (start) {
-        engine_.input_words(start_port_).front() = 0;
+        start_ = 0;
         restart_probes(false);
     }
     if (fault_) {

@@ -77,6 +77,7 @@ private:
     int start_port_;
     int done_port_;
     circuit::WordEngine engine_;
+    std::uint64_t& start_;
     std::vector<Port> inputs_;
     std::vector<Port> outputs_;
     std::vector<std::int64_t> probe_origins_;

@@ -99,14 +99,14 @@ void Host::collect(int instance) {
 
 void Host::transfer(tlm::tlm_command command, std::uint64_t address, void* data, int bits) {
     Payload& payload = payload_.prepare(command, address, data, ceil_div(bits, 8));
-    const sc_core::sc_time begin = sc_core::sc_time_stamp() + ahead_;
+    const sc_core::sc_time begin = now(*this) + ahead_;
     if (timing_ == Timing::approximately_timed) {
         port.exchange(payload);
     } else {
         port.socket->b_transport(payload, ahead_);
     }
     if (timing_ == Timing::clocked) wait(std::exchange(ahead_, sc_core::SC_ZERO_TIME));
-    bus_time_ += sc_core::sc_time_stamp() + ahead_ - begin;
+    bus_time_ += now(*this) + ahead_ - begin;
     if (payload.is_response_error()) {
         throw std::logic_error(fmt::format("the access to address {:#x} got {}", address,
                                            payload.get_response_string()));
@@ -121,8 +121,7 @@ std::uint64_t Host::peek(std::uint64_t address) {
 }
 
 std::int64_t Host::cycle() const {
-    return static_cast<std::int64_t>((sc_core::sc_time_stamp() + ahead_).value() /
-                                     clock_period_.value());
+    return static_cast<std::int64_t>((now(*this) + ahead_).value() / clock_period_.value());
 }
 
 }  // namespace gfsim::models

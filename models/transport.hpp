@@ -16,6 +16,11 @@ inline sc_core::sc_time clocks(std::int64_t count, const sc_core::sc_time& perio
     return sc_core::sc_time::from_value(count * period.value());
 }
 
+/// sc_time_stamp() without the call into the library, which a fast circuit would feel.
+inline const sc_core::sc_time& now(const sc_core::sc_object& object) {
+    return object.simcontext()->time_stamp();
+}
+
 /// A module that serves blocking and four-phase transactions alike. It takes one four-phase request
 /// at a time: END_REQ for the next is withheld until the response to this one has ended.
 class Target : public sc_core::sc_module, public tlm::tlm_fw_transport_if<> {

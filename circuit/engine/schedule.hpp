@@ -44,6 +44,8 @@ struct Schedule {
     std::vector<Step> steps;
     /// Where each signal is kept, by the time that it is read.
     std::vector<const Limb*> values;
+    /// The places of one limb that matter only while the program runs.
+    std::vector<const Limb*> narrow_temporaries;
     Commit commit;
 };
 

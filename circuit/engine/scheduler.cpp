@@ -73,7 +73,7 @@ public:
 
     Schedule finish() {
         emit(0, no_step);
-        return {std::move(steps_), std::move(values_)};
+        return {std::move(steps_), std::move(values_), std::move(narrow_temporaries_)};
     }
 
 private:
@@ -148,7 +148,7 @@ private:
         if (std::ssize(seen) < min_tasks_per_watched_limb * (source_limbs + 4)) return false;
         const int cone = add_sides(region)[0];
         regions_[region].watched.push_back({std::move(sources), cone});
-        use(signal, cone);
+        use(signal, cone, arena_.limbs(limbs(signal)));
         return true;
     }
 
@@ -181,7 +181,10 @@ private:
             values_[signal] = plans_.contents(circuit_.node(signal));
         }
         if (placed.task.kind == Task::Kind::stored || placed.region < 0) return;
-        if (placed.out == nullptr) placed.out = arena_.limbs(limbs(signal));
+        if (placed.out == nullptr) {
+            placed.out = arena_.limbs(limbs(signal));
+            if (limbs(signal) == 1) narrow_temporaries_.push_back(placed.out);
+        }
         values_[signal] = placed.out;
         regions_[placed.region].tasks.push_back(signal);
         if (placed.task.kind != Task::Kind::choice ||
@@ -268,6 +271,7 @@ private:
     Fusion fusion_;
     std::vector<const Limb*> values_;
     std::vector<Step> steps_;
+    std::vector<const Limb*> narrow_temporaries_;
     std::vector<int> index_;
     std::deque<Placement> placements_;
     std::vector<Region> regions_{{-1, 0}};

@@ -46,7 +46,9 @@ int Sum::width() const {
 }
 
 Assembler::Assembler(engine::Arena& arena)
-    : CodeGenerator(first_code_bytes, Xbyak::AutoGrow), arena_(arena), base_(arena.limbs(1)) {
+    : CodeGenerator(first_code_bytes, Xbyak::AutoGrow),
+      arena_(arena),
+      base_(arena.limbs(2 * reach_limbs) + reach_limbs) {
     setDefaultJmpNEAR(true);
 }
 
@@ -81,6 +83,7 @@ Xbyak::Address Assembler::constant(Limb value) {
 
 void Assembler::keep_only(const Xbyak::Reg64& reg, Limb mask) {
     if (mask == ~Limb{0}) return;
+    if (mask == 0xff) return movzx(reg.cvt32(), reg.cvt8());
     if (std::in_range<std::uint32_t>(mask)) return and_(reg.cvt32(), mask);
     and_(reg, constant(mask));
 }

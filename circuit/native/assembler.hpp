@@ -62,6 +62,8 @@ public:
     explicit Assembler(engine::Arena& arena);
 
     engine::Arena& arena() { return arena_; }
+    /// Their addresses take one byte of code instead of four.
+    std::span<Limb> nearest_limbs() { return {base_ - reach_limbs, 2 * std::size_t{reach_limbs}}; }
     /// Zeroed and aligned, from the arena.
     std::uint8_t* vectors(int count);
     /// Limbs for a value that is not needed after the present step.
@@ -86,6 +88,8 @@ public:
     Value stored(const Sum& sum);
 
 private:
+    static constexpr int reach_limbs = 16;
+
     /// What one limb of a source adds to one limb of a sum.
     struct Part {
         int out_limb;
@@ -99,7 +103,7 @@ private:
     void load_alike(const Xbyak::Reg64& reg, std::span<const Part> parts);
 
     engine::Arena& arena_;
-    const Limb* base_;
+    Limb* base_;
     std::span<Limb> scratch_;
     std::size_t scratch_used_ = 0;
     std::unordered_map<Limb, const Limb*> constants_;

@@ -8,6 +8,7 @@
 #include "circuit/native/linear_maps.hpp"
 #include "circuit/native/polynomials.hpp"
 #include "circuit/native/sliding_network.hpp"
+#include "circuit/native/slots.hpp"
 
 namespace gfsim::circuit::native {
 namespace {
@@ -309,9 +310,10 @@ private:
 
 }  // namespace
 
-const engine::Instruction* translate(const Circuit& circuit, const engine::Schedule& schedule,
+const engine::Instruction* translate(const Circuit& circuit, engine::Schedule& schedule,
                                      engine::Arena& arena, engine::Plans& plans) {
     const auto code = std::make_shared<Assembler>(arena);
+    share_slots(schedule, code->nearest_limbs());
     Translator(circuit, schedule, plans, *code).write_program();
     try {
         code->readyRE();

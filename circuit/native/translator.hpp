@@ -8,7 +8,7 @@ namespace gfsim::circuit::native {
 /// The schedule as x86-64 code for the avx2 level, behind one instruction. Addresses, shifts and
 /// masks are constants of the code, and no step is dispatched. Null if the system refuses to make
 /// memory executable.
-const engine::Instruction* translate(const Circuit& circuit, const engine::Schedule& schedule,
+const engine::Instruction* translate(const Circuit& circuit, engine::Schedule& schedule,
                                      engine::Arena& arena, engine::Plans& plans);
 
 }  // namespace gfsim::circuit::native
