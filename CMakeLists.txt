@@ -31,6 +31,7 @@ if(XBYAK_INCLUDE_DIR)
 else()
   gfsim_library(circuit WITHOUT circuit/native USES gfsim::base)
 endif()
+set_property(SOURCE circuit/engine/kernels.cpp PROPERTY COMPILE_OPTIONS -fno-jump-tables)
 gfsim_library(arch SELF_REGISTERING APART arch USES gfsim::arith gfsim::circuit)
 gfsim_library(models SELF_REGISTERING APART models/operations
               USES gfsim::arch gfsim::systemc)

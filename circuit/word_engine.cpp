@@ -11,15 +11,15 @@
 namespace gfsim::circuit {
 
 using engine::Goal;
-using engine::Instruction;
 using engine::Limb;
+using engine::Program;
 
 /// Registers are kept twice. A clock computes `next` from `present` and then copies it back, so
 /// between clocks the two are equal, and a register that holds costs nothing.
 struct WordEngine::Machine {
     struct Output {
-        /// Null if the output is a register or an input itself.
-        const Instruction* program;
+        /// Empty if the output is a register or an input itself.
+        Program program;
         std::span<const Limb> value;
     };
 
@@ -40,7 +40,7 @@ struct WordEngine::Machine {
             const Signal signal = circuit.driver(0, port.node);
             const int limbs = words_for(top.width(port.node));
             if (values[signal] != nullptr) {
-                outputs.push_back({nullptr, std::span(values[signal], limbs)});
+                outputs.push_back({{}, std::span(values[signal], limbs)});
                 continue;
             }
             Limb* const value = arena.limbs(limbs);
@@ -49,14 +49,13 @@ struct WordEngine::Machine {
         }
     }
 
-    const Instruction* make_program(const std::vector<Goal>& goals,
-                                    const std::vector<const Limb*>& values,
-                                    const engine::Commit& commit = {}) {
+    Program make_program(const std::vector<Goal>& goals, const std::vector<const Limb*>& values,
+                         const engine::Commit& commit = {}) {
         engine::Schedule schedule = engine::schedule(circuit, goals, values, arena, plans);
         schedule.commit = commit;
 #if defined(GFSIM_TRANSLATOR)
         if (isa != Isa::portable) {
-            if (const auto* code = native::translate(circuit, schedule, arena, plans)) return code;
+            if (const auto code = native::translate(circuit, schedule, arena, plans)) return *code;
         }
 #endif
         return engine::Emitter(circuit, schedule, arena, plans).program();
@@ -101,7 +100,7 @@ struct WordEngine::Machine {
     Limb* present = nullptr;
     Limb* next = nullptr;
     Limb* tallies = nullptr;
-    const Instruction* clock = nullptr;
+    Program clock;
     std::vector<Output> outputs;
 };
 
@@ -129,16 +128,16 @@ std::span<std::uint64_t> WordEngine::input_words(int port) {
 }
 
 void WordEngine::step() {
-    run(machine_->clock);
+    machine_->clock.run();
 }
 
 std::int64_t WordEngine::step_until(int output_port, std::int64_t limit) {
     const Machine& machine = *machine_;
     const Machine::Output output = machine.outputs[output_port];
     for (std::int64_t edges = 0;; ++edges) {
-        run(output.program);
+        output.program.run();
         if (output.value.front() != 0 || edges >= limit) return edges;
-        run(machine.clock);
+        machine.clock.run();
     }
 }
 
@@ -149,7 +148,7 @@ Bits WordEngine::output(int port) {
 }
 
 std::span<const std::uint64_t> WordEngine::output_words(int port) {
-    run(machine_->outputs[port].program);
+    machine_->outputs[port].program.run();
     return machine_->outputs[port].value;
 }
 

@@ -2,9 +2,11 @@
 
 #include <stdexcept>
 
+#include "circuit/engine/convolution.hpp"
+
 namespace gfsim::circuit::engine {
 
-const Instruction* Emitter::program() {
+Program Emitter::program() {
     const auto [from, to, limbs] = schedule_.commit;
     const Instruction* const last =
         limbs > 0 ? add(KernelKind::copy, {.out = to, .a = from, .limbs = limbs}) : nullptr;
@@ -14,7 +16,7 @@ const Instruction* Emitter::program() {
     for (const Step& each : schedule_.steps) {
         firsts.push_back(step(each, first_of(each.next), first_of(each.otherwise)));
     }
-    return firsts.empty() ? last : firsts.back();
+    return {interpret, firsts.empty() ? last : firsts.back()};
 }
 
 const Instruction* Emitter::compute(const Step& step, const Instruction* next) {
@@ -83,7 +85,7 @@ const Instruction* Emitter::watch(const Step& step, const Instruction* if_change
 }
 
 const Instruction* Emitter::add(KernelKind kind, Instruction instruction) {
-    instruction.run = find_kernel(kind, instruction.limbs);
+    instruction.kind = kind;
     return arena_.keep(instruction);
 }
 
@@ -156,8 +158,7 @@ const Instruction* Emitter::plain(const Node& node, const Task& task, Instructio
     case Op::carryless:
         return carryless(node, task, base);
     case Op::sliding:
-        base.plan = plans_.sliding(node, input_width, width(task.inputs[1]), width(task.inputs[2]));
-        return add(KernelKind::sliding, base);
+        return sliding(node, task, base);
     default:
         throw std::logic_error("an operation has no kernel");
     }
@@ -208,9 +209,47 @@ const Instruction* Emitter::carryless(const Node& node, const Task& task, Instru
         base.count = node.amount;
         return add(KernelKind::short_carryless, base);
     }
-    Limb* const product = arena_.limbs(node.amount / 64 + base.limbs + 2);
-    base.plan = arena_.keep(CarrylessPlan{a_limbs, b_limbs, node.amount, product});
+    base.plan = plans_.carryless(a_limbs, b_limbs, node.amount, base.limbs);
     return add(KernelKind::carryless, base);
+}
+
+const Instruction* Emitter::sliding(const Node& node, const Task& task, Instruction base) {
+    const int a_width = width(task.inputs[0]);
+    const int b_width = width(task.inputs[1]);
+    const int slices = width(task.inputs[2]);
+    const std::vector<Convolution> parts = find_convolutions(node.form(), a_width, b_width, slices);
+    if (parts.empty()) {
+        base.plan = plans_.sliding(node, a_width, b_width, slices);
+        return add(KernelKind::sliding, base);
+    }
+    Limb* const sum = arena_.limbs(base.limbs);
+    const Instruction* next = base.next;
+    const auto prepend = [&](KernelKind kind, Instruction instruction) {
+        instruction.next = next;
+        next = add(kind, instruction);
+    };
+    prepend(KernelKind::bitwise_xor, {.out = base.out, .a = sum, .b = base.d, .limbs = base.limbs});
+    prepend(KernelKind::bitwise_and, {.out = sum, .a = sum, .b = base.c, .limbs = base.limbs});
+    const int a_limbs = words_for(a_width);
+    for (const Convolution& part : parts) {
+        const int factor_limbs = words_for(part.factor_width);
+        Limb* const factor = arena_.limbs(factor_limbs);
+        Limb* const reversed = part.reverses_a ? arena_.limbs(a_limbs) : nullptr;
+        prepend(KernelKind::carryless,
+                {.out = sum,
+                 .a = factor,
+                 .b = part.reverses_a ? reversed : base.a,
+                 .c = &part == &parts.back() ? plans_.zeros(base.limbs) : sum,
+                 .plan = plans_.carryless(factor_limbs, a_limbs, 64 * a_limbs - 1, base.limbs),
+                 .mask = base.mask,
+                 .limbs = base.limbs});
+        if (part.reverses_a) {
+            prepend(KernelKind::reverse, {.out = reversed, .a = base.a, .limbs = a_limbs});
+        }
+        next = combine({Task::Kind::combine, {task.inputs[1]}, part.factor},
+                       {.next = next, .out = factor, .limbs = factor_limbs});
+    }
+    return next;
 }
 
 const Limb* Emitter::value_or(Signal signal, const Limb* absent) const {

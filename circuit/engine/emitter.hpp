@@ -14,7 +14,7 @@ public:
     Emitter(const Circuit& circuit, const Schedule& schedule, Arena& arena, Plans& plans)
         : circuit_(circuit), schedule_(schedule), arena_(arena), plans_(plans) {}
 
-    const Instruction* program();
+    Program program();
     const Instruction* compute(const Step& step, const Instruction* next);
 
 private:
@@ -29,6 +29,7 @@ private:
     const Instruction* chain(KernelKind kind, const std::vector<Signal>& terms, Instruction base);
     const Instruction* wide_remainder(const Task& task, Instruction base);
     const Instruction* carryless(const Node& node, const Task& task, Instruction base);
+    const Instruction* sliding(const Node& node, const Task& task, Instruction base);
     const Limb* value(Signal signal) const { return schedule_.values[signal]; }
     const Limb* value_or(Signal signal, const Limb* absent) const;
     int width(Signal signal) const { return circuit_.node(signal).width; }

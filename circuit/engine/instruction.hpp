@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-// What the word-level engine runs: a chain of portable kernels, or one piece of translated code.
+// What the word-level engine runs: a chain of portable kernels, or translated code.
 
 namespace gfsim::circuit::engine {
 
@@ -12,24 +12,10 @@ using Limb = std::uint64_t;
 /// one, to either side of a value.
 constexpr int max_unrolled_limbs = 10;
 
-struct Instruction;
-/// Returns the instruction to run next; null ends a program.
-using Kernel = const Instruction* (*)(const Instruction*);
-
-struct Instruction {
-    Kernel run = nullptr;
-    const Instruction* next = nullptr;
-    Limb* out = nullptr;
-    const Limb* a = nullptr;
-    const Limb* b = nullptr;
-    const Limb* c = nullptr;
-    const Limb* d = nullptr;
-    const void* plan = nullptr;
-    Limb mask = 0;
-    Limb value = 0;
-    int limbs = 0;
-    int count = 0;
-};
+/// Of each pair of fields of this width, a power of two, the lower one.
+constexpr Limb lower_of_pairs(int width) {
+    return ~Limb{0} / ((Limb{1} << width) + 1);
+}
 
 /// "The condition" is (*c & mask) == value. Unless noted, `limbs` is the length of `out`.
 enum class KernelKind : std::uint8_t {
@@ -38,6 +24,7 @@ enum class KernelKind : std::uint8_t {
     watch,   ///< a Step::Kind::watch of `count` limbs; see WatchPlan
     select,  ///< a if the condition holds, else b
     copy,
+    reverse,  ///< all the bits of the limbs of a
     bitwise_xor,
     bitwise_and,
     bitwise_or,
@@ -53,6 +40,21 @@ enum class KernelKind : std::uint8_t {
     carryless,        ///< see CarrylessPlan
     short_carryless,  ///< the same, where everything fits one limb
     sliding,          ///< see SlidingPlan
+};
+
+struct Instruction {
+    KernelKind kind = KernelKind::copy;
+    const Instruction* next = nullptr;  ///< null ends a program
+    Limb* out = nullptr;
+    const Limb* a = nullptr;
+    const Limb* b = nullptr;
+    const Limb* c = nullptr;
+    const Limb* d = nullptr;
+    const void* plan = nullptr;
+    Limb mask = 0;
+    Limb value = 0;
+    int limbs = 1;
+    int count = 0;
 };
 
 struct WatchPlan {
@@ -137,10 +139,16 @@ struct SlidingPlan {
     int stream_limbs;
 };
 
-Kernel find_kernel(KernelKind kind, int limbs);
+void interpret(const Instruction* first);
 
-inline void run(const Instruction* program) {
-    while (program != nullptr) program = program->run(program);
-}
+struct Program {
+    /// The interpreter or translated code; null if there is nothing to do.
+    void (*entry)(const Instruction*) = nullptr;
+    const Instruction* first = nullptr;
+
+    void run() const {
+        if (entry != nullptr) entry(first);
+    }
+};
 
 }  // namespace gfsim::circuit::engine

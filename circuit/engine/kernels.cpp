@@ -5,60 +5,85 @@
 namespace gfsim::circuit::engine {
 namespace {
 
-template <int N = max_unrolled_limbs>
-Kernel kernel_for(KernelKind kind, int limbs) {
-    if constexpr (N > 0) {
-        if (limbs != N) return kernel_for<N - 1>(kind, limbs);
-    }
-    switch (kind) {
+template <int N>
+[[gnu::always_inline]] inline const Instruction* execute(const Instruction* in) {
+    switch (in->kind) {
     case KernelKind::branch:
-        return branch;
+        return branch(in);
     case KernelKind::tally:
-        return tally;
+        return tally(in);
     case KernelKind::watch:
-        return watch;
+        return watch(in);
     case KernelKind::select:
-        return select<N>;
+        return select<N>(in);
     case KernelKind::copy:
-        return copy<N>;
+        return copy<N>(in);
+    case KernelKind::reverse:
+        return reverse(in);
     case KernelKind::bitwise_xor:
-        return bitwise<N, KernelKind::bitwise_xor>;
+        return bitwise<N, KernelKind::bitwise_xor>(in);
     case KernelKind::bitwise_and:
-        return bitwise<N, KernelKind::bitwise_and>;
+        return bitwise<N, KernelKind::bitwise_and>(in);
     case KernelKind::bitwise_or:
-        return bitwise<N, KernelKind::bitwise_or>;
+        return bitwise<N, KernelKind::bitwise_or>(in);
     case KernelKind::combine:
-        return combine<N>;
+        return combine<N>(in);
     case KernelKind::equals:
-        return equals;
+        return equals(in);
     case KernelKind::less:
-        return less;
+        return less(in);
     case KernelKind::increment:
-        return increment < N == 1 ? 1 : 0 > ;
+        return increment<N>(in);
     case KernelKind::rom:
-        return rom < N == 1 ? 1 : 0 > ;
+        return rom<N>(in);
     case KernelKind::table:
-        return table<N>;
+        return table<N>(in);
     case KernelKind::gather:
-        return gather;
+        return gather(in);
     case KernelKind::dot:
-        return dot<N>;
+        return dot<N>(in);
     case KernelKind::ring:
-        return ring<N>;
+        return ring<N>(in);
     case KernelKind::carryless:
-        return carryless;
+        return carryless(in);
     case KernelKind::short_carryless:
-        return short_carryless;
+        return short_carryless(in);
     case KernelKind::sliding:
-        return sliding<N>;
+        return sliding<N>(in);
     }
     return nullptr;
 }
 
+template <int N>
+[[gnu::noinline]] const Instruction* execute_wide(const Instruction* in) {
+    return execute<N>(in);
+}
+
+template <int Least = 2, int Most = max_unrolled_limbs>
+const Instruction* execute_unrolled(const Instruction* in) {
+    if constexpr (Least == Most) {
+        return execute_wide<Least>(in);
+    } else {
+        constexpr int middle = (Least + Most) / 2;
+        return in->limbs <= middle ? execute_unrolled<Least, middle>(in)
+                                   : execute_unrolled<middle + 1, Most>(in);
+    }
+}
+
 }  // namespace
 
-Kernel find_kernel(KernelKind kind, int limbs) {
-    return kernel_for(kind, limbs);
+// Kernels are reached by comparisons, and this file is built without jump tables. Where indirect
+// jumps are guarded against Spectre, as on many virtual machines, each would be mispredicted.
+void interpret(const Instruction* first) {
+    for (const Instruction* in = first; in != nullptr;) {
+        if (in->kind == KernelKind::branch) {
+            in = branch(in);
+        } else if (in->limbs == 1) {
+            in = execute<1>(in);
+        } else {
+            in = in->limbs <= max_unrolled_limbs ? execute_unrolled(in) : execute_wide<0>(in);
+        }
+    }
 }
 
 }  // namespace gfsim::circuit::engine

@@ -87,6 +87,19 @@ const Instruction* copy(const Instruction* in) {
     return Result<N>(in, in->a).store();
 }
 
+inline const Instruction* reverse(const Instruction* in) {
+    for (int i = 0; i < in->limbs; ++i) {
+        Limb limb = __builtin_bswap64(in->a[in->limbs - 1 - i]);
+#pragma GCC unroll 3
+        for (const int distance : {4, 2, 1}) {
+            limb = (limb & lower_of_pairs(distance)) << distance |
+                   (limb >> distance & lower_of_pairs(distance));
+        }
+        in->out[i] = limb;
+    }
+    return in->next;
+}
+
 template <int N, KernelKind Kind>
 const Instruction* bitwise(const Instruction* in) {
     Result<N> result(in);

@@ -102,6 +102,10 @@ const RingPlan* Plans::ring(const Divisor& divisor, int shift) {
                                        (degree - 1) % 64 + 1});
 }
 
+const CarrylessPlan* Plans::carryless(int a_limbs, int b_limbs, int from, int limbs) {
+    return arena_.keep(CarrylessPlan{a_limbs, b_limbs, from, arena_.limbs(from / 64 + limbs + 2)});
+}
+
 const SlidingPlan* Plans::sliding(const Node& node, int a_width, int b_width, int slices) {
     const SlidingPlan*& stored = sliding_[&node];
     if (stored == nullptr) stored = plan_sliding(node, a_width, b_width, slices, arena_);

@@ -28,6 +28,7 @@ public:
     Term term(const Limb* source, const Segment& segment, int limbs);
     Linear linear(const Node& node, int input_width);
     const RingPlan* ring(const Divisor& divisor, int shift);
+    const CarrylessPlan* carryless(int a_limbs, int b_limbs, int from, int limbs);
     const SlidingPlan* sliding(const Node& node, int a_width, int b_width, int slices);
 
 private:

@@ -12,24 +12,60 @@ struct DoubleLimb {
     Limb high;
 };
 
-/// One factor of several carry-less products. The time goes with the number of its ones.
-class Factor {
-public:
-    explicit Factor(Limb value) : value_(value) {}
-
-    DoubleLimb times(const Limb* other) const {
-        DoubleLimb product{0, 0};
-        for (Limb ones = value_; ones != 0; ones &= ones - 1) {
-            const int shift = __builtin_ctzll(ones);
-            product.low ^= *other << shift;
-            product.high ^= *other >> 1 >> (63 - shift);
-        }
-        return product;
+/// The time goes with the number of ones in `sparse`.
+inline DoubleLimb sparse_product(Limb sparse, Limb other) {
+    DoubleLimb product{0, 0};
+    for (Limb ones = sparse; ones != 0; ones &= ones - 1) {
+        const int shift = __builtin_ctzll(ones);
+        product.low ^= other << shift;
+        product.high ^= other >> 1 >> (63 - shift);
     }
+    return product;
+}
 
-private:
-    Limb value_;
-};
+/// Ones at the multiples of `stride`.
+constexpr Limb comb(int stride) {
+    Limb teeth = 0;
+    for (int bit = 0; bit < 64; bit += stride) teeth |= Limb{1} << bit;
+    return teeth;
+}
+
+/// So few bits lie on one comb that their count never carries into the next tooth.
+constexpr int combed_bits(int stride) {
+    return stride * ((1 << stride) - 1);
+}
+
+/// Integer products of bits that lie Stride apart. `narrow` has at most combed_bits(Stride).
+template <int Stride>
+[[gnu::always_inline]] inline DoubleLimb combed_product(Limb narrow, Limb other) {
+    constexpr Limb teeth = comb(Stride);
+    DoubleLimb product{0, 0};
+#pragma GCC unroll 4
+    for (int phase = 0; phase < Stride; ++phase) {
+        __uint128_t sum = 0;
+#pragma GCC unroll 4
+        for (int i = 0; i < Stride; ++i) {
+            sum ^=
+                __uint128_t{narrow & teeth << i} * (other & teeth << (phase + Stride - i) % Stride);
+        }
+        product.low |= static_cast<Limb>(sum) & teeth << phase;
+        product.high |= static_cast<Limb>(sum >> 64) & teeth
+                                                           << (phase + 64 * (Stride - 1)) % Stride;
+    }
+    return product;
+}
+
+inline DoubleLimb dense_product(Limb digit, Limb other) {
+    if (digit >> combed_bits(3) == 0) return combed_product<3>(digit, other);
+    DoubleLimb product = combed_product<4>(digit & ~Limb{0} >> (64 - combed_bits(4)), other);
+#pragma GCC unroll 4
+    for (int bit = combed_bits(4); bit < 64; ++bit) {
+        const Limb row = other & -(digit >> bit & 1);
+        product.low ^= row << bit;
+        product.high ^= row >> (64 - bit);
+    }
+    return product;
+}
 
 /// Horner's rule, a limb of the digit at a time, with a division by f after each.
 template <int N>
@@ -47,10 +83,9 @@ const Instruction* ring(const Instruction* in) {
             overflow = leaving;
         });
         if (in->a != nullptr) {
-            const Factor factor(digit);
             Limb carry = 0;
             result.each([&](int i, Limb& limb) {
-                const DoubleLimb product = factor.times(in->a + i);
+                const DoubleLimb product = dense_product(digit, in->a[i]);
                 limb ^= product.low ^ carry;
                 carry = product.high;
             });
@@ -58,11 +93,11 @@ const Instruction* ring(const Instruction* in) {
         }
 
         Limb quotient = result[top] >> 1 >> (plan.top_bits - 1) | overflow << (64 - plan.top_bits);
-        if (plan.reciprocal != 0) quotient ^= Factor(plan.reciprocal).times(&quotient).high;
+        if (plan.reciprocal != 0) quotient ^= sparse_product(plan.reciprocal, quotient).high;
         Limb carry = 0;
         result.each([&](int i, Limb& limb) {
             const DoubleLimb product =
-                i < plan.tail_limbs ? Factor(plan.tail[i]).times(&quotient) : DoubleLimb{0, 0};
+                i < plan.tail_limbs ? sparse_product(plan.tail[i], quotient) : DoubleLimb{0, 0};
             limb ^= product.low ^ carry;
             carry = product.high;
         });
@@ -78,9 +113,8 @@ inline const Instruction* carryless(const Instruction* in) {
     const int last = first + in->limbs;
     for (int i = first; i <= last; ++i) plan.product[i] = 0;
     for (int j = 0; j < plan.b_limbs; ++j) {
-        const Factor factor(in->b[j]);
         for (int i = first > j ? first - j - 1 : 0; i < plan.a_limbs && i + j <= last; ++i) {
-            const DoubleLimb product = factor.times(in->a + i);
+            const DoubleLimb product = dense_product(in->b[j], in->a[i]);
             plan.product[i + j] ^= product.low;
             plan.product[i + j + 1] ^= product.high;
         }
@@ -93,7 +127,11 @@ inline const Instruction* carryless(const Instruction* in) {
 }
 
 inline const Instruction* short_carryless(const Instruction* in) {
-    const DoubleLimb product = Factor(*in->b).times(in->a);
+    if (in->count == 0 && *in->b >> combed_bits(3) == 0) {
+        *in->out = (*in->c ^ combed_product<3>(*in->b, *in->a).low) & in->mask;
+        return in->next;
+    }
+    const DoubleLimb product = dense_product(*in->b, *in->a);
     const Limb limbs[] = {product.low, product.high};
     *in->out = (*in->c ^ funnel(limbs, in->count)) & in->mask;
     return in->next;

@@ -26,7 +26,7 @@ struct Step {
     Signal signal = no_signal;
     Task task;
     Limb* out = nullptr;
-    int limbs = 0;
+    int limbs = 1;
     bool high_if = true;
     int next = no_step;
     int otherwise = no_step;

@@ -152,6 +152,12 @@ private:
         return true;
     }
 
+    /// A squarer, for one, often has the same operand for many clocks.
+    bool is_watched(Signal signal) {
+        return circuit_.node(signal).op == Op::linear &&
+               placement(signal).task.kind == Task::Kind::plain;
+    }
+
     void place_goal(const Goal& goal, int region) {
         if (goal.is_tally) {
             use(fusion_.condition(goal.signal).test.signal, region);
@@ -181,6 +187,7 @@ private:
             values_[signal] = plans_.contents(circuit_.node(signal));
         }
         if (placed.task.kind == Task::Kind::stored || placed.region < 0) return;
+        if (is_watched(signal)) placed.out = arena_.limbs(limbs(signal));
         if (placed.out == nullptr) {
             placed.out = arena_.limbs(limbs(signal));
             if (limbs(signal) == 1) narrow_temporaries_.push_back(placed.out);
@@ -215,7 +222,9 @@ private:
             next = goal.is_tally ? emit_tally(goal, next)
                                  : emit_copy(goal.signal, goal.destination, goal.limbs, next);
         }
-        for (const Cone& cone : regions_[region].watched) next = emit_watch(cone, next);
+        for (const Cone& cone : regions_[region].watched) {
+            next = emit_watch(cone.sources, emit(cone.region, next), next);
+        }
         for (const Signal signal : regions_[region].tasks) next = emit_task(signal, next);
         return next;
     }
@@ -237,13 +246,12 @@ private:
         return add({Step::Kind::copy, from, {}, out, limbs}, next);
     }
 
-    int emit_watch(const Cone& cone, int next) {
-        const int if_changed = emit(cone.region, next);
+    int emit_watch(const std::vector<Signal>& sources, int if_changed, int next) {
         if (if_changed == next) return next;
         int record_limbs = 1;
-        for (const Signal source : cone.sources) record_limbs += limbs(source);
+        for (const Signal source : sources) record_limbs += limbs(source);
         return add({.kind = Step::Kind::watch,
-                    .task = {.inputs = cone.sources},
+                    .task = {.inputs = sources},
                     .out = arena_.limbs(record_limbs),
                     .otherwise = next},
                    if_changed);
@@ -253,9 +261,11 @@ private:
         Placement& placed = placement(signal);
         if (placed.sides[0] < 0 ||
             (regions_[placed.sides[0]].tasks.empty() && regions_[placed.sides[1]].tasks.empty())) {
-            return add(
+            const bool watched = is_watched(signal);
+            const int computed = add(
                 {Step::Kind::compute, signal, std::move(placed.task), placed.out, limbs(signal)},
                 next);
+            return watched ? emit_watch(placed.needs, computed, next) : computed;
         }
         const auto emit_side = [&](int side) {
             return emit(placed.sides[side],

@@ -31,12 +31,12 @@ Sum reduce_by_barrett(Assembler& code, const Sum& dividend, const Divisor& divis
     const int degree = divisor.front();
     const int excess = dividend.width() - degree;
     const Value high = code.stored(dividend.part(degree, excess));
-    Sum quotient = multiply(code, high, constant_value(code, reciprocal_of(divisor, excess)))
-                       .part(excess, excess);
+    Sum quotient =
+        multiply(code, high, constant_value(code, reciprocal_of(divisor, excess)), excess, excess);
     quotient.add(high);
     Bits tail(degree);
     for (const int exponent : std::span(divisor).subspan(1)) tail.flip(exponent);
-    Sum rest = multiply(code, code.stored(quotient), constant_value(code, tail));
+    Sum rest = multiply(code, code.stored(quotient), constant_value(code, tail), 0, degree);
     rest.add(dividend);
     return rest.part(0, degree);
 }
@@ -44,30 +44,31 @@ Sum reduce_by_barrett(Assembler& code, const Sum& dividend, const Divisor& divis
 }  // namespace
 
 // Limbs are loaded one by one: a wider load would wait for the stores that have just written them.
-Sum multiply(Assembler& code, Value a, Value b) {
+Sum multiply(Assembler& code, Value a, Value b, int from, int width) {
     using namespace Xbyak::util;
     Sum product;
     if (!a || !b) return product;
     if (a.width < b.width) std::swap(a, b);
     const bool b_stays = b.limb_count() == 1;
     if (b_stays) code.vmovq(xmm2, code.at(b.limbs));
-    for (int column = 0; column < a.limb_count() + b.limb_count() - 1; ++column) {
+    const int columns = std::min(a.limb_count() + b.limb_count() - 1, words_for(from + width));
+    for (int column = std::max(0, (from + 1) / 64 - 1); column < columns; ++column) {
         const int first = std::max(0, column - a.limb_count() + 1);
-        int width = 0;
+        int column_bits = 0;
         for (int j = first; j <= column && j < b.limb_count(); ++j) {
             const int i = column - j;
             code.vmovq(xmm1, code.at(a.limbs + i));
             if (!b_stays) code.vmovq(xmm2, code.at(b.limbs + j));
             code.vpclmulqdq(j == first ? xmm0 : xmm1, xmm1, xmm2, 0);
             if (j != first) code.vpxor(xmm0, xmm0, xmm1);
-            width = std::max(width,
-                             std::min(64, a.width - 64 * i) + std::min(64, b.width - 64 * j) - 1);
+            column_bits = std::max(
+                column_bits, std::min(64, a.width - 64 * i) + std::min(64, b.width - 64 * j) - 1);
         }
         Limb* const limbs = code.scratch(2);
         code.vmovdqu(ptr[code.near(limbs)], xmm0);
-        product.add(Value{limbs, width}, 64 * column);
+        product.add(Value{limbs, column_bits}, 64 * column);
     }
-    return product;
+    return product.part(from, width);
 }
 
 void multiply_into(Assembler& code, Value a, Value b, Limb* out) {

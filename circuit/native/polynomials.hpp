@@ -7,8 +7,12 @@
 
 namespace gfsim::circuit::native {
 
-Sum multiply(Assembler& code, Value a, Value b);
-/// The same into one limb, which the product must fit.
+/// Bits [from, from + width) of the product, moved down to bit 0.
+Sum multiply(Assembler& code, Value a, Value b, int from, int width);
+inline Sum multiply(Assembler& code, Value a, Value b) {
+    return multiply(code, a, b, 0, a.width + b.width);
+}
+/// The whole product into one limb, which it must fit.
 void multiply_into(Assembler& code, Value a, Value b, Limb* out);
 Sum reduce(Assembler& code, Sum dividend, const Divisor& divisor);
 

@@ -8,7 +8,7 @@ constexpr int max_slices_by_bytes = 16;
 
 }  // namespace
 
-SlidingNetwork::SlidingNetwork(Assembler& code, const Node& node, const Operands& operands)
+SlidingNetwork::SlidingNetwork(Assembler& code, const Node& node, const SlidingOperands& operands)
     : code_(code),
       enables_(code.arena().limbs(operands.enables.limb_count())),
       frame_{node.form(),
@@ -18,7 +18,7 @@ SlidingNetwork::SlidingNetwork(Assembler& code, const Node& node, const Operands
              {enables_, operands.enables.width},
              code.arena().limbs(words_for(node.width))} {}
 
-void SlidingNetwork::write_call(const Operands& operands, Limb* out) {
+void SlidingNetwork::write_call(const SlidingOperands& operands, Limb* out) {
     // Much of a systolic array is idle at any time.
     Xbyak::Label idle;
     Xbyak::Label end;

@@ -5,6 +5,16 @@
 
 namespace gfsim::circuit::native {
 
+struct SlidingOperands {
+    Value a;
+    Value b;
+    Value enables;
+    Value addend;
+};
+
+/// Writes a form that is a sum of convolutions as carry-less products; false for any other.
+bool convolve(Assembler& code, const SlidingForm& form, const SlidingOperands& operands, Limb* out);
+
 /// A sliding form, and the places from which its code takes the operands of any instance.
 struct SlidingFrame {
     const SlidingForm& form;
@@ -23,16 +33,9 @@ void slide_by_bytes(Assembler& code, const SlidingFrame& frame);
 /// The code of a sliding form: a subroutine, which all instances of its block share.
 class SlidingNetwork {
 public:
-    struct Operands {
-        Value a;
-        Value b;
-        Value enables;
-        Value addend;
-    };
+    SlidingNetwork(Assembler& code, const Node& node, const SlidingOperands& operands);
 
-    SlidingNetwork(Assembler& code, const Node& node, const Operands& operands);
-
-    void write_call(const Operands& operands, Limb* out);
+    void write_call(const SlidingOperands& operands, Limb* out);
     /// Once, after the program.
     void write_subroutine();
 

@@ -46,7 +46,6 @@ public:
         arrive_at(engine::no_step);
         write_commit();
         code_.vzeroupper();
-        code_.xor_(eax, eax);
         code_.ret();
         for (auto& [node, network] : networks_) network.write_subroutine();
     }
@@ -86,8 +85,7 @@ private:
             return holds_if_zero(step.task.test) ? fork(step.next, step.otherwise, following)
                                                  : fork(step.otherwise, step.next, following);
         case Step::Kind::watch:
-            record(step);
-            return fork(step.otherwise, step.next, following);
+            watch(step);
         }
         return step.next;
     }
@@ -120,21 +118,25 @@ private:
                                           : code_.cmp(reg, code_.constant(with));
     }
 
-    /// Sets the zero flag if nothing has changed.
-    void record(const Step& step) {
-        Limb* recorded = step.out;
-        code_.mov(rax, code_.at(recorded));
-        code_.xor_(rax, 1);
-        code_.mov(code_.at(recorded), 1);
-        for (const Signal input : step.task.inputs) {
-            for (int i = 0; i < value(input).limb_count(); ++i) {
-                code_.mov(rcx, code_.at(value(input).limbs + i));
-                code_.mov(rdx, code_.at(++recorded));
-                code_.mov(code_.at(recorded), rcx);
-                code_.xor_(rdx, rcx);
-                code_.or_(rax, rdx);
+    void watch(const Step& step) {
+        const auto for_each_limb = [&](const auto& action) {
+            Limb* recorded = step.out;
+            for (const Signal input : step.task.inputs) {
+                const Value now = value(input);
+                for (int i = 0; i < now.limb_count(); ++i) action(now.limbs + i, ++recorded);
             }
-        }
+        };
+        code_.mov(rax, code_.at(step.out));
+        code_.xor_(rax, 1);
+        for_each_limb([&](const Limb* limb, const Limb* recorded) {
+            code_.mov(rcx, code_.at(limb));
+            code_.xor_(rcx, code_.at(recorded));
+            code_.or_(rax, rcx);
+        });
+        code_.jz(labels_[step.otherwise]);
+        code_.mov(code_.at(step.out), 1);
+        for_each_limb(
+            [&](const Limb* limb, Limb* recorded) { code_.copy_limbs(limb, recorded, 1); });
     }
 
     void copy(const Step& step) {
@@ -146,11 +148,8 @@ private:
         const auto [from, to, limbs] = schedule_.commit;
         if (limbs < min_vector_commit_limbs) return code_.copy_limbs(from, to, limbs);
         if (limbs <= max_inline_commit_limbs) return code_.copy_by_vectors(from, to, limbs);
-        interpret(code_.arena().keep(
-            engine::Instruction{.run = find_kernel(engine::KernelKind::copy, limbs),
-                                .out = to,
-                                .a = from,
-                                .limbs = limbs}));
+        interpret(code_.arena().keep(engine::Instruction{
+            .kind = engine::KernelKind::copy, .out = to, .a = from, .limbs = limbs}));
     }
 
     /// For what the portable kernels do as well as any code.
@@ -158,7 +157,7 @@ private:
         code_.vzeroupper();
         code_.push(rdi);
         code_.mov(rdi, reinterpret_cast<std::uintptr_t>(program));
-        code_.mov(rax, reinterpret_cast<std::uintptr_t>(&engine::run));
+        code_.mov(rax, reinterpret_cast<std::uintptr_t>(&engine::interpret));
         code_.call(rax);
         code_.pop(rdi);
     }
@@ -223,8 +222,9 @@ private:
         case Op::carryless:
             return carryless(node, step);
         case Op::sliding: {
-            const SlidingNetwork::Operands operands{first, value(inputs[1]), value(inputs[2]),
-                                                    term(inputs[3])};
+            const SlidingOperands operands{first, value(inputs[1]), value(inputs[2]),
+                                           term(inputs[3])};
+            if (convolve(code_, node.form(), operands, step.out)) return;
             return networks_.try_emplace(&node, code_, node, operands)
                 .first->second.write_call(operands, step.out);
         }
@@ -293,7 +293,7 @@ private:
         if (!addend && node.amount == 0 && a.width + b.width - 1 <= node.width && step.limbs == 1) {
             return multiply_into(code_, a, b, step.out);
         }
-        Sum sum = multiply(code_, a, b).part(node.amount, node.width);
+        Sum sum = multiply(code_, a, b, node.amount, node.width);
         sum.add(addend);
         code_.store(sum, step.out, step.limbs);
     }
@@ -310,20 +310,20 @@ private:
 
 }  // namespace
 
-const engine::Instruction* translate(const Circuit& circuit, engine::Schedule& schedule,
-                                     engine::Arena& arena, engine::Plans& plans) {
+std::optional<engine::Program> translate(const Circuit& circuit, engine::Schedule& schedule,
+                                         engine::Arena& arena, engine::Plans& plans) {
     const auto code = std::make_shared<Assembler>(arena);
     share_slots(schedule, code->nearest_limbs());
     Translator(circuit, schedule, plans, *code).write_program();
     try {
         code->readyRE();
     } catch (const Xbyak::Error& error) {
-        if (error == Xbyak::ERR_CANT_PROTECT) return nullptr;
+        if (error == Xbyak::ERR_CANT_PROTECT) return std::nullopt;
         throw;
     }
     arena.adopt(code);
     auto* const entry = code->getCode<std::uint8_t*>() + entry_offset_bytes;
-    return arena.keep(engine::Instruction{reinterpret_cast<engine::Kernel>(entry)});
+    return engine::Program{reinterpret_cast<decltype(engine::Program::entry)>(entry)};
 }
 
 }  // namespace gfsim::circuit::native
