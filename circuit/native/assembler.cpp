@@ -166,6 +166,10 @@ void Assembler::split(const Piece& piece) {
 
 void Assembler::load_alike(const Xbyak::Reg64& reg, std::span<const Part> parts) {
     const auto [out_limb, shift, mask, source, possible_ones] = parts.front();
+    if (parts.size() == 1 && shift <= 0 && shift % 8 == 0 && (mask == 0xff || mask == 0xffff)) {
+        const auto* const first = reinterpret_cast<const std::uint8_t*>(source) - shift / 8;
+        return movzx(reg.cvt32(), (mask == 0xff ? byte : word)[near(first)]);
+    }
     // A rotation loads and shifts in one instruction, if no bit that wraps around is kept.
     const Limb wrapped = std::rotl(possible_ones, shift) ^ shifted(possible_ones, shift);
     if (parts.size() == 1 && shift != 0 && (wrapped & mask) == 0) {

@@ -1,71 +1,69 @@
 #include "circuit/native/linear_maps.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <functional>
 
 #include "base/integers.hpp"
+#include "circuit/native/byte_gather.hpp"
 
 namespace gfsim::circuit::native {
 namespace {
 
-/// The bits `from` of an input limb go, in their order, to the bits `to` of an output limb.
-struct Move {
-    int input_limb;
-    Limb from;
-    Limb to;
-};
+using namespace Xbyak::util;
+using Rows = std::span<const std::vector<int>>;
 
-/// Each tap joins the first move that it can, and a row's taps come highest first. That is
-/// patience sorting, which makes the fewest moves.
-std::vector<Move> moves_into(const LinearMap& map, int output_limb, std::size_t most) {
-    std::vector<Move> moves;
-    std::vector<int> taps;
-    const int rows = std::min<int>(64, std::ssize(map.rows) - 64 * output_limb);
-    for (int row = 0; row < rows && moves.size() <= most; ++row) {
-        taps = map.rows[64 * output_limb + row];
-        std::ranges::sort(taps, std::greater{});
-        for (const int tap : taps) {
-            const Limb from = Limb{1} << (tap % 64);
-            const Limb to = Limb{1} << row;
-            auto move = std::ranges::find_if(moves, [&](const Move& other) {
-                return other.input_limb == tap / 64 && other.from < from && other.to < to;
-            });
-            if (move == moves.end()) move = moves.insert(move, {tap / 64, 0, 0});
-            move->from |= from;
-            move->to |= to;
+/// Those that one vector holds.
+Rows rows_from(const LinearMap& map, std::size_t first) {
+    const Rows rest = Rows(map.rows).subspan(std::min(first, map.rows.size()));
+    return rest.first(std::min<std::size_t>(rest.size(), vector_bytes));
+}
+
+std::size_t most_taps(Rows rows) {
+    std::size_t most = 0;
+    for (const std::vector<int>& taps : rows) most = std::max(most, taps.size());
+    return most;
+}
+
+/// ymm2 must be zero. A comparison with it gives each tap inverted.
+void sum_rows(Assembler& code, Rows rows, Value input, const Xbyak::Reg32& out) {
+    const std::size_t layers = most_taps(rows);
+    if (layers == 0) return code.xor_(out, out);
+    for (std::size_t layer = 0; layer < layers; ++layer) {
+        std::vector<Pick> picks;
+        std::uint8_t* const bits = code.vectors(1);
+        for (int row = 0; row < rows.size(); ++row) {
+            if (layer >= rows[row].size()) continue;
+            const int tap = rows[row][layer];
+            picks.push_back({reinterpret_cast<const std::uint8_t*>(input.limbs) + tap / 8, 1, row});
+            bits[row] = 1U << (tap % 8);
         }
+        gather_bytes(code, std::move(picks), 1, 2);
+        code.vpand(ymm1, ymm1, ptr[code.near(bits)]);
+        code.vpcmpeqb(layer == 0 ? ymm0 : ymm1, ymm1, ymm2);
+        if (layer > 0) code.vpxor(ymm0, ymm0, ymm1);
     }
-    return moves;
+    code.vpmovmskb(out, ymm0);
+    if (layers % 2 == 1) code.not_(out);
 }
 
 }  // namespace
 
-bool move_bits(Assembler& code, const LinearMap& map, Value input, Limb* out) {
-    using namespace Xbyak::util;
-    // Before Zen 3, AMD's pext and pdep take several clocks for each bit.
-    if (__builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h")) return false;
-    // A move costs about as much as the table of a nibble with four limbs of output.
+bool map_by_bytes(Assembler& code, const LinearMap& map, Value input, Limb* out) {
     const int limbs = words_for(static_cast<int>(map.rows.size()));
-    std::ptrdiff_t moves_left = ceil_div(input.width, 4) * (4 + limbs) / 4;
-    std::vector<std::vector<Move>> moves;
-    for (int limb = 0; limb < limbs; ++limb) {
-        moves_left -= std::ssize(moves.emplace_back(moves_into(map, limb, moves_left)));
-        if (moves_left < 0) return false;
+    std::size_t layers = 0;
+    for (std::size_t first = 0; first < map.rows.size(); first += vector_bytes) {
+        layers += most_taps(rows_from(map, first));
     }
+    const int instructions_per_layer = 3 + 4 * ceil_div(input.width, 8 * half_vector_bytes);
+    const int instructions_per_nibble = 8 + limbs;
+    if (layers * instructions_per_layer > ceil_div(input.width, 4) * instructions_per_nibble) {
+        return false;
+    }
+    code.vpxor(ymm2, ymm2, ymm2);
     for (int limb = 0; limb < limbs; ++limb) {
-        code.xor_(eax, eax);
-        for (const auto& [input_limb, from, to] : moves[limb]) {
-            const int lowest = std::countr_zero(from);
-            if (from >> lowest == low_ones(std::popcount(from))) {
-                code.rorx(rcx, code.at(input.limbs + input_limb), lowest);
-            } else {
-                code.mov(rcx, code.at(input.limbs + input_limb));
-                code.pext(rcx, rcx, code.constant(from));
-            }
-            code.pdep(rcx, rcx, code.constant(to));
-            code.xor_(rax, rcx);
-        }
+        sum_rows(code, rows_from(map, 64 * limb), input, eax);
+        sum_rows(code, rows_from(map, 64 * limb + vector_bytes), input, ecx);
+        code.shl(rcx, vector_bytes);
+        code.or_(rax, rcx);
         code.mov(code.at(out + limb), rax);
     }
     return true;

@@ -5,8 +5,8 @@
 
 namespace gfsim::circuit::native {
 
-/// Code for a sparse map such as a squarer, by BMI2: taps that keep their order between two limbs
-/// are moved together. Writes nothing, and returns false, where tables would be faster.
-bool move_bits(Assembler& code, const LinearMap& map, Value input, Limb* out);
+/// Code for a sparse map, such as a squarer or a permutation, which fetches one tap for each of 32
+/// rows at a time. Writes nothing, and returns false, where tables would be faster.
+bool map_by_bytes(Assembler& code, const LinearMap& map, Value input, Limb* out);
 
 }  // namespace gfsim::circuit::native

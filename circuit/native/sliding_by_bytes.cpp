@@ -94,36 +94,38 @@ private:
 
     int first_product(int half) const { return half / groups_ * chunk_products; }
 
-    /// Row v of two halves, into ymm0.
-    void multiply_row(int first_half, int v) {
-        std::vector<Pick> trees;
-        std::vector<Pick> factors;
+    /// Into vector `into`, a byte for each product in row v of two halves.
+    template <typename Source>
+    void gather_row(int first_half, int v, int into, const Source& source_of) {
+        std::vector<Pick> picks;
         for (int byte = 0; byte < vector_bytes; ++byte) {
             const int half = first_half + byte / half_vector_bytes;
             const int k = first_product(half) + 8 * (byte % half_vector_bytes) + v;
-            if (k >= frame_.width) continue;
-            const int group = half % groups_;
-            trees.push_back({tree_byte(tree_places_[products_[k].tree], group), 0, byte});
-            factors.push_back(
-                {frame_.a.copies() + frame_.a.offset_of(products_[k].a_bit) + group, 1, byte});
+            if (k < frame_.width)
+                picks.push_back({source_of(products_[k], half % groups_), into, byte});
         }
-        gather_bytes(code_, std::move(factors), 1, 2);
-        gather_bytes(code_, std::move(trees), 0, 1);
-        code_.vpand(ymm0, ymm0, ymm1);
+        gather_bytes(code_, std::move(picks), into, into + 1);
     }
 
     void write_products(int first_half, Sum& result) {
         const Xbyak::Ymm sums = ymm2;
         const Xbyak::Ymm carries = ymm3;  // what is shifted out of each limb
-        code_.vpxor(sums, sums, sums);
-        code_.vpxor(carries, carries, carries);
+        constexpr int first_factor = 4;
+        // The factors come first, since the stores of the trees take a while to become readable.
         for (int v = 0; v < 8; ++v) {
-            multiply_row(first_half, v);
-            if (v > 0) {
-                code_.vpsrlq(ymm1, ymm0, 64 - v);
-                code_.vpxor(carries, carries, ymm1);
-                code_.vpsllq(ymm0, ymm0, v);
-            }
+            gather_row(first_half, v, first_factor + v, [&](const auto& product, int group) {
+                return frame_.a.copies() + frame_.a.offset_of(product.a_bit) + group;
+            });
+        }
+        for (int v = 0; v < 8; ++v) {
+            gather_row(first_half, v, 0, [&](const auto& product, int group) {
+                return tree_byte(tree_places_[product.tree], group);
+            });
+            code_.vpand(v == 0 ? sums : ymm0, ymm0, Xbyak::Ymm(first_factor + v));
+            if (v == 0) continue;
+            code_.vpsrlq(v == 1 ? carries : ymm1, ymm0, 64 - v);
+            if (v > 1) code_.vpxor(carries, carries, ymm1);
+            code_.vpsllq(ymm0, ymm0, v);
             code_.vpxor(sums, sums, ymm0);
         }
         code_.vpslldq(ymm0, carries, sizeof(Limb));

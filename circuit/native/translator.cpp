@@ -229,7 +229,7 @@ private:
                 .first->second.write_call(operands, step.out);
         }
         case Op::linear:
-            if (move_bits(code_, node.map(), first, step.out)) return;
+            if (map_by_bytes(code_, node.map(), first, step.out)) return;
             [[fallthrough]];
         default:
             interpret(emitter_.compute(step, nullptr));
