@@ -93,7 +93,7 @@ std::uint64_t Accelerator::offset_of(std::string_view port) const {
     throw BadInput(unknown_name("port", port, names));
 }
 
-void Accelerator::b_transport(Payload& payload, sc_time& delay) {
+[[gnu::flatten]] void Accelerator::b_transport(Payload& payload, sc_time& delay) {
     const Register reg = decode(payload.get_address());
     const unsigned length = payload.get_data_length();
     tlm::tlm_response_status response = tlm::TLM_OK_RESPONSE;
@@ -126,7 +126,7 @@ unsigned Accelerator::transport_dbg(Payload& payload) {
     return length;
 }
 
-[[gnu::always_inline]] inline Accelerator::Register Accelerator::decode(std::uint64_t address) {
+inline Accelerator::Register Accelerator::decode(std::uint64_t address) {
     using Kind = Register::Kind;
     const auto within = [](Kind kind, std::span<std::uint64_t> words, std::uint64_t offset) {
         const std::span bytes(reinterpret_cast<unsigned char*>(words.data()), words.size_bytes());

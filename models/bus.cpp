@@ -23,7 +23,7 @@ Bus::Bus(const sc_core::sc_module_name& name, int targets, const BusOptions& opt
 
 void Bus::b_transport(Payload& payload, sc_core::sc_time& delay) {
     delay += occupancy(payload.get_data_length());
-    if (Initiator* port = route(payload)) port->socket->b_transport(payload, delay);
+    if (Initiator* port = route(payload)) port->b_transport(payload, delay);
 }
 
 void Bus::serve_request(Payload& payload) {
@@ -33,7 +33,7 @@ void Bus::serve_request(Payload& payload) {
 
 unsigned Bus::transport_dbg(Payload& payload) {
     Initiator* port = route(payload);
-    return port != nullptr ? port->socket->transport_dbg(payload) : 0;
+    return port != nullptr ? port->transport_dbg(payload) : 0;
 }
 
 inline sc_core::sc_time Bus::occupancy(unsigned bytes) const {

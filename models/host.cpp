@@ -24,6 +24,7 @@ Host::Host(const sc_core::sc_module_name& name, const Platform& platform,
       workload_(*platform.workload),
       timing_(platform.timing),
       clock_period_(clock_period),
+      max_latency_cycles_(platform.max_latency_cycles),
       jobs_(platform.cores.size()) {
     for (const Core::Port& output : platform.cores.at(0)->outputs()) {
         results_.emplace_back(output.width);
@@ -50,7 +51,7 @@ void Host::run() {
     }
 }
 
-void Host::run_workload() {
+[[gnu::flatten]] void Host::run_workload() {
     for (bool any_running = true; any_running;) {
         any_running = false;
         for (int instance = 0; instance < jobs_.size(); ++instance) {
@@ -86,7 +87,8 @@ void Host::collect(int instance) {
         const std::int64_t remaining = job.start_cycle + latency + 1 - cycle();
         if (remaining > 0) ahead_ += clocks(remaining, clock_period_);
     }
-    const bool done = (peek(base + registers::status) & registers::done_bit) != 0;
+    const bool done = latency < max_latency_cycles_ ||
+                      (peek(base + registers::status) & registers::done_bit) != 0;
     for (int i = 0; i < results_.size(); ++i) {
         transfer(tlm::TLM_READ_COMMAND, base + registers::result(i),
                  results_[i].mutable_words().data(), results_[i].width());
@@ -103,7 +105,7 @@ void Host::transfer(tlm::tlm_command command, std::uint64_t address, void* data,
     if (timing_ == Timing::approximately_timed) {
         port.exchange(payload);
     } else {
-        port.socket->b_transport(payload, ahead_);
+        port.b_transport(payload, ahead_);
     }
     if (timing_ == Timing::clocked) wait(std::exchange(ahead_, sc_core::SC_ZERO_TIME));
     bus_time_ += now(*this) + ahead_ - begin;
@@ -115,8 +117,7 @@ void Host::transfer(tlm::tlm_command command, std::uint64_t address, void* data,
 
 std::uint64_t Host::peek(std::uint64_t address) {
     std::uint64_t value = 0;
-    port.socket->transport_dbg(
-        payload_.prepare(tlm::TLM_READ_COMMAND, address, &value, sizeof value));
+    port.transport_dbg(payload_.prepare(tlm::TLM_READ_COMMAND, address, &value, sizeof value));
     return value;
 }
 

@@ -42,6 +42,7 @@ private:
     Workload& workload_;
     Timing timing_;
     sc_core::sc_time clock_period_;
+    std::int64_t max_latency_cycles_;
     std::vector<Job> jobs_;
     std::vector<Bits> results_;
     ReusedPayload payload_;

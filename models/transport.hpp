@@ -55,6 +55,16 @@ public:
 
     explicit Initiator(const char* name);
 
+    /// As through the socket, whose way to the target is a long chain of loads each time.
+    void b_transport(Payload& payload, sc_core::sc_time& delay) {
+        if (blocking_ == nullptr) blocking_ = socket.operator->();
+        blocking_->b_transport(payload, delay);
+    }
+    unsigned transport_dbg(Payload& payload) {
+        if (debug_ == nullptr) debug_ = socket.operator->();
+        return debug_->transport_dbg(payload);
+    }
+
     /// Takes the payload through the four phases, or fewer if the target cuts them short, and
     /// returns when the response has ended. For threads only.
     void exchange(Payload& payload);
@@ -64,6 +74,8 @@ public:
     void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
 
 private:
+    tlm::tlm_blocking_transport_if<>* blocking_ = nullptr;
+    tlm::tlm_transport_dbg_if<>* debug_ = nullptr;
     sc_core::sc_event response_began_;
 };
 

@@ -22,6 +22,15 @@ struct Step {
         watch,
     };
 
+    template <typename Action>
+    void for_each_read(const Action& action) const {
+        for (const Signal input : task.inputs) {
+            if (input != no_signal) action(input);
+        }
+        if (task.test.signal != no_signal) action(task.test.signal);
+        if (kind == Kind::copy && signal != no_signal) action(signal);
+    }
+
     Kind kind;
     Signal signal = no_signal;
     Task task;

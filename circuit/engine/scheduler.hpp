@@ -20,7 +20,7 @@ struct Goal {
 };
 
 /// Orders the steps that reach the goals. Logic that only one side of a multiplexer needs runs only
-/// when that side is chosen, and a large cone over a few values only when one of them has changed.
+/// when that side is chosen, and logic over values that mostly hold only when one has changed.
 /// `values` says where inputs and registers are kept.
 Schedule schedule(const Circuit& circuit, const std::vector<Goal>& goals,
                   std::vector<const Limb*> values, Arena& arena, Plans& plans);

@@ -27,14 +27,9 @@ void share_slots(engine::Schedule& schedule, std::span<engine::Limb> slots) {
 
     const int steps = static_cast<int>(schedule.steps.size());
     for (int time = 0; time < steps; ++time) {
-        const engine::Step& step = schedule.steps[steps - 1 - time];
-        const auto read = [&](Signal signal) {
-            if (signal == engine::no_signal) return;
+        schedule.steps[steps - 1 - time].for_each_read([&](Signal signal) {
             if (Temporary* temporary = find(schedule.values[signal])) temporary->last_read = time;
-        };
-        std::ranges::for_each(step.task.inputs, read);
-        read(step.task.test.signal);
-        read(step.signal);
+        });
     }
 
     std::vector<int> taken_until(slots.size(), -1);

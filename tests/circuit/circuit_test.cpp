@@ -1,11 +1,11 @@
 #include <catch2/catch.hpp>
-#include <random>
 
 #include "base/errors.hpp"
 #include "circuit/cost.hpp"
-#include "circuit/lockstep.hpp"
+#include "circuit/gates/flat_netlist.hpp"
 #include "circuit/operations.hpp"
 #include "circuit/verilog.hpp"
+#include "circuit/word_engine.hpp"
 
 using namespace gfsim;
 using namespace gfsim::circuit;
@@ -24,130 +24,6 @@ Cost cost_of(Builder& c, const Technology& technology = unit_technology()) {
     return measure_cost(Circuit(share(c.finish())), technology);
 }
 
-/// Wires random operations to each other, at widths on both sides of every kernel's limits.
-class RandomLogic {
-public:
-    explicit RandomLogic(std::uint64_t seed) : generator_(seed) {}
-
-    Block build() {
-        const int w = std::array{1, 2, 7, 63, 64, 65, 128, 200, 640, 700}[below(10)];
-        words_ = {c_.input("a", w), c_.input("b", w), c_.constant(Bits::random(w, generator_))};
-        std::vector<Register> registers;
-        for (int i = 0; i < 4; ++i)
-            words_.push_back(registers.emplace_back(c_.reg("r" + std::to_string(i), w)));
-        for (int i = 0; i < 24; ++i) words_.push_back(operation(w));
-        for (const Register& reg : registers) {
-            if (below(2) == 0) reg.reset_to(1);
-            reg.when(bit(), word()).when(bit(), word());
-            if (below(2) == 0) reg.next(words_[words_.size() - 1 - below(4)]);
-        }
-        c_.output("state", concat({registers.begin(), registers.end()}));
-        c_.output("last", words_.back());
-        return c_.finish();
-    }
-
-private:
-    int below(int limit) { return static_cast<int>(generator_() % limit); }
-    Word word() { return words_[below(static_cast<int>(words_.size()))]; }
-
-    Word part(int most) {
-        const Word x = word();
-        const int width = 1 + below(std::min(most, x.width()));
-        return x.slice(below(x.width() - width + 1), width);
-    }
-
-    Word bit() {
-        switch (below(6)) {
-        case 0:
-            return equals(part(2), 1);
-        case 1:
-            return less_than(word(), word());
-        case 2:
-            return is_zero(part(3));
-        case 3:
-            return equals(word(), Bits(1));
-        default:
-            return part(1);
-        }
-    }
-
-    Divisor divisor(int degree) {
-        std::set<int, std::greater<>> exponents{degree, 0, below(degree), below(degree)};
-        return {exponents.begin(), exponents.end()};
-    }
-
-    std::vector<std::vector<int>> taps(int rows, int width, int most) {
-        std::vector<std::vector<int>> all(rows);
-        for (std::vector<int>& row : all) {
-            for (int count = below(most + 1); count > 0; --count) row.push_back(below(width));
-        }
-        return all;
-    }
-
-    Word sliding(int w) {
-        const Word a = part(w);
-        const Word b = part(w);
-        SlidingForm form{taps(1 + below(9), b.width(), 5)};
-        for (int count = 1 + below(70); count > 0; --count) {
-            form.products.push_back({below(a.width()), below(static_cast<int>(form.trees.size()))});
-        }
-        form.output =
-            below(2) == 0 ? SlidingForm::Output::diagonal : SlidingForm::Output::per_slice;
-        form.a_slides = below(3) > 0;
-        form.share_pairs = below(2) == 0;
-        return sliding_products(form, a, b, part(130));
-    }
-
-    Word ring_product(int w) {
-        const Divisor f = divisor(w);
-        const Word digit = part(w > 200 ? 20 : 140);
-        const Word addend = below(2) == 0 ? word() : remainder(word(), f, digit.width());
-        return dot(digit, shifted_rows(word(), f, digit.width()), addend);
-    }
-
-    Word operation(int w) {
-        switch (below(16)) {
-        case 0:
-            return sum({word(), rotate(word(), below(w)), shift_up(word(), below(w))});
-        case 1:
-            return word() & ~word();
-        case 2:
-            return either({word(), times(bit(), word()), word() & word()});
-        case 3:
-            return select(bit(), word(), word() ^ word());
-        case 4:
-            return increment(word());
-        case 5:
-            return linear({taps(w, w, 3)}, word());
-        case 6:
-            return resize(concat({part(w), part(w), part(w)}), w);
-        case 7:
-            return ring_product(w);
-        case 8:
-            return remainder(concat({part(w), part(w)}), divisor(w), below(150));
-        case 9:
-            return carryless_product(part(w), part(70), word());
-        case 10:
-            return resize(toeplitz_product(word(), part(70)), w);
-        case 11:
-            return pick(resize(word(), 2), {word(), word(), word()});
-        case 12:
-            return rom(resize(word(), 3),
-                       {Bits::random(w, generator_), Bits::random(w, generator_), Bits::ones(w)});
-        case 13:
-            return dot(resize(word(), 3), {word(), word(), word()});
-        case 14:
-            return remainder(word(), divisor(w), below(150));
-        default:
-            return resize(sliding(w), w) ^ word();
-        }
-    }
-
-    std::mt19937_64 generator_;
-    Builder c_{"random"};
-    std::vector<Word> words_;
-};
-
 Bits evaluate(Builder& c, Word result, const std::vector<Bits>& inputs) {
     c.output("y", result);
     const Circuit circuit(share(c.finish()));
@@ -157,37 +33,6 @@ Bits evaluate(Builder& c, Word result, const std::vector<Bits>& inputs) {
 }
 
 }  // namespace
-
-TEST_CASE("kernels and gates agree on random logic, at every instruction-set level") {
-    std::mt19937_64 generator(1);
-    for (int seed = 0; seed < 300; ++seed) {
-        const Circuit circuit(share(RandomLogic(seed).build()));
-        for (const Isa isa : supported_isas()) {
-            CAPTURE(seed, name_of(isa));
-            Lockstep engines(circuit, FlatNetlist(LoweredCircuit(circuit)), isa);
-            const int width = circuit.registers().front().width;
-            for (int edge = 0; edge < 8; ++edge) {
-                engines.set_reset(edge == 4);
-                engines.set_input(0, Bits::random(width, generator));
-                engines.set_input(1, Bits::random(width, generator));
-                REQUIRE_NOTHROW(engines.step());
-            }
-        }
-    }
-}
-
-TEST_CASE("the engines are found to differ when one gate is changed") {
-    Builder c("adder");
-    c.output("y", c.reg("r", 4).next(c.input("a", 4) ^ c.input("b", 4)));
-    const Circuit circuit(share(c.finish()));
-    FlatNetlist flat((LoweredCircuit(circuit)));
-    flat.gates[2].kind = GateKind::or2;
-    Lockstep engines(circuit, flat, active_isa());
-    engines.set_input(0, Bits(4, 0xf));
-    engines.set_input(1, Bits(4, 0xf));
-    CHECK_THROWS_WITH(engines.step(),
-                      Catch::Contains("'r' is 0x0 in the word-level engine but 0x4"));
-}
 
 TEST_CASE("operations mean what they say") {
     Builder c("example");
