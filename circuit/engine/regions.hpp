@@ -24,6 +24,9 @@ constexpr int region_of(Pace pace) {
     return static_cast<int>(pace);
 }
 constexpr int root_region = region_of(Pace::restless);
+/// The parent of the regions in which registers are enabled, and so the place of logic that several
+/// of them share, such as a bus. It runs after the root's tasks, if one of those that read it will.
+constexpr int shared_region = 3;
 
 using Sides = std::array<int, 2>;  ///< the regions where a test holds, and where it does not
 

@@ -31,10 +31,11 @@ public:
         layout_.index.assign(circuit.signal_count(), -1);
         regions_ = {{-1, 0, Pace::restless},
                     {root_region, 1, Pace::steady},
-                    {root_region, 1, Pace::control}};
+                    {root_region, 1, Pace::control},
+                    {root_region, 1, Pace::restless}};
         const std::vector<Signal> order = find_tasks(goals);
         find_paces(goals, order);
-        for (const Goal& goal : goals) place_goal(goal, root_region);
+        for (const Goal& goal : goals) place_goal(goal, root_region, true);
         for (auto signal = order.rbegin(); signal != order.rend(); ++signal) place_task(*signal);
     }
 
@@ -124,26 +125,28 @@ private:
         used.region = region;
     }
 
-    void place_goal(const Goal& goal, int region) {
+    /// `by_default`: no test on the way to the region holds.
+    void place_goal(const Goal& goal, int region, bool by_default) {
         if (goal.is_tally) {
             use(fusion_.condition(goal.signal).test.signal, region);
             return regions_[region].goals.push_back(goal);
         }
         if (goal.signal != no_signal && goal.signal == goal.present) return;
         if (goal.signal == no_signal || placement(goal.signal).task.kind != Task::Kind::choice ||
-            placement(goal.signal).uses > 1 || regions_[region].depth == max_region_depth) {
+            placement(goal.signal).uses > 1 || regions_[region].depth >= max_region_depth) {
             use(goal.signal, region, goal.destination);
             return regions_[region].goals.push_back(goal);
         }
         const Task& choice = placement(goal.signal).task;
-        use(choice.test.signal, region);
+        use(choice.test.signal, by_default ? root_region : region);
         if (!regions_[region].branches.contains(choice.test)) {
             const Sides added = add_sides(region);
             regions_[region].branches[choice.test] = added;
+            if (by_default) regions_[added[0]] = {shared_region, 2, Pace::restless};
         }
         for (const int side : {0, 1}) {
             place_goal({choice.inputs[side], goal.destination, goal.limbs, goal.present},
-                       regions_[region].branches[choice.test][side]);
+                       regions_[region].branches[choice.test][side], by_default && side == 1);
         }
     }
 
@@ -166,7 +169,7 @@ private:
         values_[signal] = placed.out;
         regions_[placed.region].tasks.push_back(signal);
         if (placed.task.kind != Task::Kind::choice ||
-            regions_[placed.region].depth == max_region_depth) {
+            regions_[placed.region].depth >= max_region_depth) {
             for (const Signal need : placed.needs) use(need, placed.region);
             return;
         }

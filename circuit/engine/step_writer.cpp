@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include "circuit/engine/regions.hpp"
@@ -31,6 +32,8 @@ private:
         return count;
     }
 
+    bool is_computed(Signal signal) const { return !is_source(circuit_.node(signal).op); }
+
     int add(Step step, int next) {
         step.next = next;
         steps_.push_back(std::move(step));
@@ -40,14 +43,34 @@ private:
     int region(int index, int next) {
         for (const auto& [test, sides] : layout_.regions[index].branches) {
             const int otherwise = region(sides[1], next);
-            next = branch(test, region(sides[0], next), otherwise);
+            const std::size_t steps_after = steps_.size();
+            const int if_holds = region(sides[0], next);
+            if (layout_.regions[sides[0]].parent == shared_region &&
+                reads_shared(std::span(steps_).subspan(steps_after))) {
+                sharing_.insert(test);
+            }
+            next = branch(test, if_holds, otherwise);
         }
         for (const Goal& goal : layout_.regions[index].goals) {
             next = goal.is_tally ? tally(goal, next)
                                  : copy(goal.signal, goal.destination, goal.limbs, next);
         }
+        if (index == root_region) {
+            const int shared = region(shared_region, next);
+            for (const Test& test : sharing_) next = branch(test, shared, next);
+        }
         for (const Signal signal : layout_.regions[index].tasks) next = task(signal, next);
         return next;
+    }
+
+    bool reads_shared(std::span<const Step> steps) {
+        bool reads = false;
+        for (const Step& step : steps) {
+            step.for_each_read([&](Signal signal) {
+                reads = reads || (is_computed(signal) && layout_[signal].region == shared_region);
+            });
+        }
+        return reads;
     }
 
     int slow_region(Pace pace, int next) {
@@ -63,9 +86,7 @@ private:
         std::vector<Signal> sources;
         const auto read = [&](Signal signal) {
             if (circuit_.node(signal).op == Op::constant) return;
-            const Placement& source = layout_[signal];
-            if (source.task.kind == Task::Kind::stored ||
-                layout_.regions[source.region].pace != pace) {
+            if (!is_computed(signal) || layout_.regions[layout_[signal].region].pace != pace) {
                 sources.push_back(signal);
             }
         };
@@ -123,6 +144,8 @@ private:
     const std::vector<const Limb*>& values_;
     Arena& arena_;
     std::vector<Step> steps_;
+    /// Those under which the shared region is read.
+    std::set<Test> sharing_;
 };
 
 }  // namespace
