@@ -5,11 +5,17 @@
 #include "base/errors.hpp"
 
 namespace gfsim::circuit {
+namespace {
+
+/// So that a short run checks the translated code, and the change to it.
+constexpr int edges_before_translation = 1;
+
+}  // namespace
 
 Lockstep::Lockstep(const Circuit& circuit, FlatNetlist flat, Isa isa)
     : circuit_(circuit),
       flat_(std::move(flat)),
-      words_(circuit, isa),
+      words_(circuit, isa, edges_before_translation),
       gates_(flat_, GateEngine::Keep::ports_and_registers, isa) {
     auto input = flat_.flip_flop_inputs.begin();
     for (const Circuit::Register& reg : circuit.registers()) {

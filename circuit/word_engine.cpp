@@ -4,9 +4,8 @@
 
 #include <stdexcept>
 
-#include "circuit/engine/emitter.hpp"
+#include "circuit/engine/program.hpp"
 #include "circuit/engine/scheduler.hpp"
-#include "circuit/native/translator.hpp"
 
 namespace gfsim::circuit {
 
@@ -23,7 +22,8 @@ struct WordEngine::Machine {
         std::span<const Limb> value;
     };
 
-    Machine(const Circuit& simulated, Isa level) : circuit(simulated), isa(level), plans(arena) {
+    Machine(const Circuit& simulated, std::int64_t interpreted_edges)
+        : circuit(simulated), edges_to_translation(interpreted_edges), plans(arena) {
         std::vector<const Limb*> values(circuit.signal_count());
         place_inputs(values);
         std::vector<Goal> goals = place_registers(values);
@@ -53,12 +53,18 @@ struct WordEngine::Machine {
                          const engine::Commit& commit = {}) {
         engine::Schedule schedule = engine::schedule(circuit, goals, values, arena, plans);
         schedule.commit = commit;
-#if defined(GFSIM_TRANSLATOR)
-        if (isa != Isa::portable) {
-            if (const auto code = native::translate(circuit, schedule, arena, plans)) return *code;
-        }
-#endif
-        return engine::Emitter(circuit, schedule, arena, plans).program();
+        return {circuit, std::move(schedule), arena, plans};
+    }
+
+    void step() {
+        if (edges_to_translation-- == 0) [[unlikely]]
+            translate();
+        clock.run();
+    }
+
+    void translate() {
+        clock.translate(circuit, arena, plans);
+        for (Output& output : outputs) output.program.translate(circuit, arena, plans);
     }
 
     void place_inputs(std::vector<const Limb*>& values) {
@@ -90,7 +96,8 @@ struct WordEngine::Machine {
     }
 
     const Circuit& circuit;
-    Isa isa;
+    /// Negative if there is none to come.
+    std::int64_t edges_to_translation;
     engine::Arena arena;
     engine::Plans plans;
     Limb* reset = nullptr;
@@ -104,8 +111,8 @@ struct WordEngine::Machine {
     std::vector<Output> outputs;
 };
 
-WordEngine::WordEngine(const Circuit& circuit, Isa isa)
-    : machine_(std::make_unique<Machine>(circuit, isa)) {}
+WordEngine::WordEngine(const Circuit& circuit, Isa isa, int interpreted_edges)
+    : machine_(std::make_unique<Machine>(circuit, isa == Isa::portable ? -1 : interpreted_edges)) {}
 WordEngine::~WordEngine() = default;
 WordEngine::WordEngine(WordEngine&&) noexcept = default;
 
@@ -128,16 +135,16 @@ std::span<std::uint64_t> WordEngine::input_words(int port) {
 }
 
 void WordEngine::step() {
-    machine_->clock.run();
+    machine_->step();
 }
 
 std::int64_t WordEngine::step_until(int output_port, std::int64_t limit) {
-    const Machine& machine = *machine_;
-    const Machine::Output output = machine.outputs[output_port];
+    Machine& machine = *machine_;
+    const Machine::Output& output = machine.outputs[output_port];
     for (std::int64_t edges = 0;; ++edges) {
         output.program.run();
         if (output.value.front() != 0 || edges >= limit) return edges;
-        machine.clock.run();
+        machine.step();
     }
 }
 

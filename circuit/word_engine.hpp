@@ -14,8 +14,13 @@ namespace gfsim::circuit {
 /// as in the top block, registers as in Circuit::registers(). Everything starts at zero.
 class WordEngine {
 public:
-    /// The circuit must outlive the engine.
-    explicit WordEngine(const Circuit& circuit, Isa isa = active_isa());
+    /// Translation takes about as long as it saves in so many edges.
+    static constexpr int default_interpreted_edges = 2000;
+
+    /// The circuit must outlive the engine. Above the portable level, the engine translates its
+    /// programs to machine code after `interpreted_edges`.
+    explicit WordEngine(const Circuit& circuit, Isa isa = active_isa(),
+                        int interpreted_edges = default_interpreted_edges);
     ~WordEngine();
     WordEngine(WordEngine&&) noexcept;
 

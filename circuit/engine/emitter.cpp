@@ -6,7 +6,7 @@
 
 namespace gfsim::circuit::engine {
 
-Program Emitter::program() {
+const Instruction* Emitter::program() {
     const auto [from, to, limbs] = schedule_.commit;
     const Instruction* const last =
         limbs > 0 ? add(KernelKind::copy, {.out = to, .a = from, .limbs = limbs}) : nullptr;
@@ -16,7 +16,7 @@ Program Emitter::program() {
     for (const Step& each : schedule_.steps) {
         firsts.push_back(step(each, first_of(each.next), first_of(each.otherwise)));
     }
-    return {interpret, firsts.empty() ? last : firsts.back()};
+    return firsts.empty() ? last : firsts.back();
 }
 
 const Instruction* Emitter::compute(const Step& step, const Instruction* next) {

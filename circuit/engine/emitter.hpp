@@ -14,7 +14,7 @@ public:
     Emitter(const Circuit& circuit, const Schedule& schedule, Arena& arena, Plans& plans)
         : circuit_(circuit), schedule_(schedule), arena_(arena), plans_(plans) {}
 
-    Program program();
+    const Instruction* program();
     const Instruction* compute(const Step& step, const Instruction* next);
 
 private:

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-// What the word-level engine runs: a chain of portable kernels, or translated code.
+// What the interpreter of the word-level engine runs: a chain of portable kernels.
 
 namespace gfsim::circuit::engine {
 
@@ -140,15 +140,5 @@ struct SlidingPlan {
 };
 
 void interpret(const Instruction* first);
-
-struct Program {
-    /// The interpreter or translated code; null if there is nothing to do.
-    void (*entry)(const Instruction*) = nullptr;
-    const Instruction* first = nullptr;
-
-    void run() const {
-        if (entry != nullptr) entry(first);
-    }
-};
 
 }  // namespace gfsim::circuit::engine

@@ -310,20 +310,19 @@ private:
 
 }  // namespace
 
-std::optional<engine::Program> translate(const Circuit& circuit, engine::Schedule& schedule,
-                                         engine::Arena& arena, engine::Plans& plans) {
+Code translate(const Circuit& circuit, engine::Schedule schedule, engine::Arena& arena,
+               engine::Plans& plans) {
     const auto code = std::make_shared<Assembler>(arena);
     share_slots(schedule, code->nearest_limbs());
     Translator(circuit, schedule, plans, *code).write_program();
     try {
         code->readyRE();
     } catch (const Xbyak::Error& error) {
-        if (error == Xbyak::ERR_CANT_PROTECT) return std::nullopt;
+        if (error == Xbyak::ERR_CANT_PROTECT) return nullptr;
         throw;
     }
     arena.adopt(code);
-    auto* const entry = code->getCode<std::uint8_t*>() + entry_offset_bytes;
-    return engine::Program{reinterpret_cast<decltype(engine::Program::entry)>(entry)};
+    return reinterpret_cast<Code>(code->getCode<std::uint8_t*>() + entry_offset_bytes);
 }
 
 }  // namespace gfsim::circuit::native

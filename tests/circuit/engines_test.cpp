@@ -236,7 +236,7 @@ TEST_CASE("a fault is seen by skipped logic, and is not kept in place of its res
     c.output("y", c.reg("result", 8).next(value));
     const Circuit circuit(share(c.finish()));
     for (const Isa isa : supported_isas()) {
-        WordEngine engine(circuit, isa);
+        WordEngine engine(circuit, isa, 0);
         engine.step();
         CHECK(engine.output(0) == Bits(8, 20));
         engine.flip(1, 7);
