@@ -105,12 +105,27 @@ const Instruction* Emitter::combine(const Task& task, Instruction base) {
     if (task.inputs.size() == 2 && std::ranges::all_of(task.segments, is_whole)) {
         return add(KernelKind::bitwise_xor, base);
     }
+    if (base.limbs == 1) return narrow_combine(task, base);
     std::vector<Term> terms;
     terms.reserve(task.segments.size());
     for (const Segment& segment : task.segments) {
         terms.push_back(plans_.term(value(task.inputs[segment.operand]), segment, base.limbs));
     }
     base.plan = arena_.keep_all<Term>(terms);
+    base.count = static_cast<int>(terms.size());
+    return add(KernelKind::combine, base);
+}
+
+const Instruction* Emitter::narrow_combine(const Task& task, Instruction base) {
+    std::vector<NarrowTerm> terms;
+    for (auto [operand, from, to, width] : task.segments) {
+        for (int taken = 0; width > 0; from += taken, to += taken, width -= taken) {
+            taken = std::min(width, 64 - from % 64);
+            terms.push_back({value(task.inputs[operand]) + from / 64,
+                             ~Limb{0} >> (64 - taken) << to, (to - from) & 63});
+        }
+    }
+    base.plan = arena_.keep_all<NarrowTerm>(terms);
     base.count = static_cast<int>(terms.size());
     return add(KernelKind::combine, base);
 }

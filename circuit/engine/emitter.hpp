@@ -25,6 +25,7 @@ private:
     const Instruction* watch(const Step& step, const Instruction* if_changed,
                              const Instruction* otherwise);
     const Instruction* combine(const Task& task, Instruction base);
+    const Instruction* narrow_combine(const Task& task, Instruction base);
     const Instruction* plain(const Node& node, const Task& task, Instruction base);
     const Instruction* chain(KernelKind kind, const std::vector<Signal>& terms, Instruction base);
     const Instruction* wide_remainder(const Task& task, Instruction base);

@@ -28,7 +28,7 @@ enum class KernelKind : std::uint8_t {
     bitwise_xor,
     bitwise_and,
     bitwise_or,
-    combine,          ///< the sum of `count` Terms
+    combine,          ///< the sum of `count` Terms, or for one limb NarrowTerms
     equals,           ///< (a == b) ^ value, over `limbs`
     less,             ///< a < b, over `limbs`
     increment,        ///< `mask` is that of the top limb
@@ -71,6 +71,13 @@ struct Term {
     int limbs;
 };
 
+/// mask & (*source, rotated to the left)
+struct NarrowTerm {
+    const Limb* source;
+    Limb mask;
+    int rotation;
+};
+
 /// The images of the 16 values of four input bits.
 struct NibbleTable {
     const Limb* images;
@@ -100,7 +107,11 @@ struct CarrylessPlan {
     int a_limbs;
     int b_limbs;
     int from;
-    Limb* product;
+    /// The 16 multiples of `a` by a nibble, with zeros around each for as far as the kernel reads.
+    Limb* multiples;
+    int limbs_between_multiples;
+    /// Of the result's limbs and one to either side.
+    Limb* sum;
 };
 
 /// The slices of a sliding form are the bits of a limb. Eight copies of an operand, repeated

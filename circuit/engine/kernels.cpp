@@ -45,7 +45,7 @@ template <int N>
     case KernelKind::ring:
         return ring<N>(in);
     case KernelKind::carryless:
-        return carryless(in);
+        return carryless<N>(in);
     case KernelKind::short_carryless:
         return short_carryless(in);
     case KernelKind::sliding:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+#include <cstring>
 #include <utility>
 
 #include "circuit/engine/instruction.hpp"
@@ -84,6 +86,10 @@ const Instruction* select(const Instruction* in) {
 
 template <int N>
 const Instruction* copy(const Instruction* in) {
+    if constexpr (N == 0) {
+        std::memcpy(in->out, in->a, in->limbs * sizeof(Limb));
+        return in->next;
+    }
     return Result<N>(in, in->a).store();
 }
 
@@ -126,6 +132,17 @@ const Instruction* combine(const Instruction* in) {
         }
     }
     return result.store();
+}
+
+template <>
+inline const Instruction* combine<1>(const Instruction* in) {
+    Limb sum = 0;
+    const auto* term = static_cast<const NarrowTerm*>(in->plan);
+    for (const NarrowTerm* end = term + in->count; term != end; ++term) {
+        sum ^= std::rotl(*term->source, term->rotation) & term->mask;
+    }
+    *in->out = sum;
+    return in->next;
 }
 
 inline const Instruction* equals(const Instruction* in) {

@@ -103,7 +103,10 @@ const RingPlan* Plans::ring(const Divisor& divisor, int shift) {
 }
 
 const CarrylessPlan* Plans::carryless(int a_limbs, int b_limbs, int from, int limbs) {
-    return arena_.keep(CarrylessPlan{a_limbs, b_limbs, from, arena_.limbs(from / 64 + limbs + 2)});
+    const int gap = std::max(b_limbs, from / 64 + limbs - a_limbs);
+    const int stride = a_limbs + 1 + gap;
+    return arena_.keep(CarrylessPlan{a_limbs, b_limbs, from, arena_.limbs(gap + 16 * stride) + gap,
+                                     stride, arena_.limbs(limbs + 2)});
 }
 
 const SlidingPlan* Plans::sliding(const Node& node, int a_width, int b_width, int slices) {

@@ -107,22 +107,48 @@ const Instruction* ring(const Instruction* in) {
     return result.store();
 }
 
-inline const Instruction* carryless(const Instruction* in) {
-    const auto& plan = *static_cast<const CarrylessPlan*>(in->plan);
-    const int first = plan.from >> 6;
-    const int last = first + in->limbs;
-    for (int i = first; i <= last; ++i) plan.product[i] = 0;
-    for (int j = 0; j < plan.b_limbs; ++j) {
-        for (int i = first > j ? first - j - 1 : 0; i < plan.a_limbs && i + j <= last; ++i) {
-            const DoubleLimb product = dense_product(in->b[j], in->a[i]);
-            plan.product[i + j] ^= product.low;
-            plan.product[i + j + 1] ^= product.high;
+inline void fill_multiples(const CarrylessPlan& plan, const Limb* a) {
+    Limb below = 0;
+    for (int i = 0; i <= plan.a_limbs; ++i) {
+        const Limb limb = i < plan.a_limbs ? a[i] : 0;
+        const Limb shifted[] = {limb, limb << 1 | below >> 63, limb << 2 | below >> 62,
+                                limb << 3 | below >> 61};
+        Limb* multiple = plan.multiples + i;
+        Limb sum = 0;
+#pragma GCC unroll 15
+        for (unsigned nibble = 1; nibble < 16; ++nibble) {
+            for (int bit = 0; bit <= std::countr_zero(nibble); ++bit) sum ^= shifted[bit];
+            *(multiple += plan.limbs_between_multiples) = sum;
+        }
+        below = limb;
+    }
+}
+
+/// López and Dahab's comb, on those limbs of the product that can reach the result.
+template <int N>
+const Instruction* carryless(const Instruction* in) {
+    const CarrylessPlan plan = *static_cast<const CarrylessPlan*>(in->plan);
+    fill_multiples(plan, in->a);
+    const int limbs = (N > 0 ? N : in->limbs) + 2;
+    Limb local[N + 2];
+    Limb* const sum = N > 0 ? local : plan.sum;
+    for (int i = 0; i < limbs; ++i) sum[i] = 0;
+    const int top_nibble =
+        plan.b_limbs > 1 ? 15 : static_cast<int>(std::bit_width(*in->b | 1) - 1) / 4;
+    for (int shift = 4 * top_nibble; shift >= 0; shift -= 4) {
+#pragma GCC unroll 12
+        for (int i = limbs - 1; i > 0; --i) sum[i] = sum[i] << 4 | sum[i - 1] >> 60;
+        sum[0] <<= 4;
+        const Limb* first = plan.multiples + (plan.from >> 6) - 1;
+        for (const Limb* b = in->b; b != in->b + plan.b_limbs; ++b, --first) {
+            const Limb* multiple = first + (*b >> shift & 15) * plan.limbs_between_multiples;
+#pragma GCC unroll 12
+            for (int i = 0; i < limbs; ++i) sum[i] ^= multiple[i];
         }
     }
-    for (int i = 0; i < in->limbs; ++i) {
-        in->out[i] = in->c[i] ^ funnel(plan.product + first + i, plan.from & 63);
-    }
-    in->out[in->limbs - 1] &= in->mask;
+#pragma GCC unroll 10
+    for (int i = 0; i < limbs - 2; ++i) in->out[i] = in->c[i] ^ funnel(sum + 1 + i, plan.from & 63);
+    in->out[limbs - 3] &= in->mask;
     return in->next;
 }
 
