@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <limits>
 #include <stdexcept>
 
 #include "circuit/engine/program.hpp"
@@ -13,6 +15,12 @@ using engine::Goal;
 using engine::Limb;
 using engine::Program;
 
+namespace {
+
+constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
+
+}  // namespace
+
 /// Registers are kept twice. A clock computes `next` from `present` and then copies it back, so
 /// between clocks the two are equal, and a register that holds costs nothing.
 struct WordEngine::Machine {
@@ -20,6 +28,9 @@ struct WordEngine::Machine {
         /// Empty if the output is a register or an input itself.
         Program program;
         std::span<const Limb> value;
+        /// For one bit of a register or an input, which can be read without the program.
+        const Limb* flag = nullptr;
+        Limb mask = 0;
     };
 
     Machine(const Circuit& simulated, std::int64_t interpreted_edges)
@@ -37,16 +48,24 @@ struct WordEngine::Machine {
         clock = make_program(goals, values, {next, present, static_cast<int>(state_limbs)});
 
         for (const Block::Port& port : top.outputs) {
-            const Signal signal = circuit.driver(0, port.node);
-            const int limbs = words_for(top.width(port.node));
-            if (values[signal] != nullptr) {
-                outputs.push_back({{}, std::span(values[signal], limbs)});
-                continue;
-            }
-            Limb* const value = arena.limbs(limbs);
-            outputs.push_back(
-                {make_program({{signal, value, limbs}}, values), std::span(value, limbs)});
+            outputs.push_back(make_output(circuit.driver(0, port.node), values));
         }
+    }
+
+    Output make_output(Signal signal, const std::vector<const Limb*>& values) {
+        const Node& node = circuit.node(signal);
+        const int limbs = words_for(node.width);
+        if (values[signal] != nullptr)
+            return {{}, std::span(values[signal], limbs), values[signal], ~Limb{0}};
+        Limb* const value = arena.limbs(limbs);
+        Output output{make_program({{signal, value, limbs}}, values), std::span(value, limbs)};
+        if (node.op == Op::wiring && node.width == 1) {
+            const Limb* const source = values[circuit.operands(signal).front()];
+            const int from = node.segments().front().from;
+            if (source != nullptr) output.flag = source + from / 64;
+            output.mask = Limb{1} << (from % 64);
+        }
+        return output;
     }
 
     Program make_program(const std::vector<Goal>& goals, const std::vector<const Limb*>& values,
@@ -56,13 +75,26 @@ struct WordEngine::Machine {
         return {circuit, std::move(schedule), arena, plans};
     }
 
-    void step() {
-        if (edges_to_translation-- == 0) [[unlikely]]
-            translate();
-        clock.run();
+    bool is_high(const Output& output) const {
+        if (output.flag != nullptr) return (*output.flag & output.mask) != 0;
+        output.program.run();
+        return output.value.front() != 0;
     }
 
+    /// Returns the number of edges: one, and up to `most` while the flag is low.
+    std::int64_t step(const Limb* flag, Limb mask, std::int64_t most) {
+        if (edges_to_translation == 0) [[unlikely]]
+            translate();
+        most = std::min(most, edges_to_translation);
+        const std::int64_t edges = most - clock.repeat(flag, mask, most);
+        edges_to_translation -= edges;
+        return edges;
+    }
+
+    std::int64_t step() { return step(reset, 0, 1); }
+
     void translate() {
+        edges_to_translation = never;
         clock.translate(circuit, arena, plans);
         for (Output& output : outputs) output.program.translate(circuit, arena, plans);
     }
@@ -96,7 +128,6 @@ struct WordEngine::Machine {
     }
 
     const Circuit& circuit;
-    /// Negative if there is none to come.
     std::int64_t edges_to_translation;
     engine::Arena arena;
     engine::Plans plans;
@@ -112,7 +143,8 @@ struct WordEngine::Machine {
 };
 
 WordEngine::WordEngine(const Circuit& circuit, Isa isa, int interpreted_edges)
-    : machine_(std::make_unique<Machine>(circuit, isa == Isa::portable ? -1 : interpreted_edges)) {}
+    : machine_(
+          std::make_unique<Machine>(circuit, isa == Isa::portable ? never : interpreted_edges)) {}
 WordEngine::~WordEngine() = default;
 WordEngine::WordEngine(WordEngine&&) noexcept = default;
 
@@ -139,13 +171,13 @@ void WordEngine::step() {
 }
 
 std::int64_t WordEngine::step_until(int output_port, std::int64_t limit) {
-    Machine& machine = *machine_;
-    const Machine::Output& output = machine.outputs[output_port];
-    for (std::int64_t edges = 0;; ++edges) {
-        output.program.run();
-        if (output.value.front() != 0 || edges >= limit) return edges;
-        machine.step();
+    const Machine::Output& output = machine_->outputs[output_port];
+    std::int64_t edges = 0;
+    while (edges < limit && !machine_->is_high(output)) {
+        edges += output.flag != nullptr ? machine_->step(output.flag, output.mask, limit - edges)
+                                        : machine_->step();
     }
+    return edges;
 }
 
 Bits WordEngine::output(int port) {

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "circuit/engine/emitter.hpp"
-#include "circuit/native/translator.hpp"
 
 namespace gfsim::circuit::engine {
 

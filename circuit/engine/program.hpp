@@ -2,6 +2,7 @@
 
 #include "circuit/engine/plans.hpp"
 #include "circuit/engine/schedule.hpp"
+#include "circuit/native/translator.hpp"
 
 namespace gfsim::circuit::engine {
 
@@ -17,15 +18,25 @@ public:
     /// system allows no new executable memory.
     void translate(const Circuit& circuit, Arena& arena, Plans& plans);
 
+    /// At least once, and again until `flag & mask` is not zero, but `most` times at most. Returns
+    /// how many of those runs were left.
+    std::int64_t repeat(const Limb* flag, Limb mask, std::int64_t most) const {
+        if (code_ != nullptr) return code_(flag, mask, most);
+        do {
+            interpret(first_);
+        } while (--most > 0 && (*flag & mask) == 0);
+        return most;
+    }
+
     void run() const {
-        if (code_ != nullptr) return code_();
-        if (first_ != nullptr) interpret(first_);
+        const Limb unused = 0;
+        if (first_ != nullptr) repeat(&unused, 0, 1);
     }
 
 private:
     Schedule schedule_;
     const Instruction* first_ = nullptr;
-    void (*code_)() = nullptr;
+    native::Code code_ = nullptr;
 };
 
 }  // namespace gfsim::circuit::engine

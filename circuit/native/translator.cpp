@@ -1,5 +1,6 @@
 #include "circuit/native/translator.hpp"
 
+#include <array>
 #include <bit>
 #include <map>
 #include <utility>
@@ -36,6 +37,15 @@ public:
 
     void write_program() {
         code_.nop(entry_offset_bytes);
+        const std::array<Xbyak::Reg64, 3> saved{rbx, rbp, r12};
+        const auto& [flag, mask, runs_left] = saved;
+        for (const Xbyak::Reg64& reg : saved) code_.push(reg);
+        code_.mov(flag, rdi);
+        code_.mov(mask, rsi);
+        code_.mov(runs_left, rdx);
+        Xbyak::Label again;
+        Xbyak::Label end;
+        code_.L(again);
         code_.load_base();
         for (int index = static_cast<int>(schedule_.steps.size()) - 1; index >= 0; --index) {
             arrive_at(index);
@@ -45,6 +55,13 @@ public:
         }
         arrive_at(engine::no_step);
         write_commit();
+        code_.dec(runs_left);
+        code_.jz(end);
+        code_.test(qword[flag], mask);
+        code_.jz(again);
+        code_.L(end);
+        code_.mov(rax, runs_left);
+        for (auto reg = saved.rbegin(); reg != saved.rend(); ++reg) code_.pop(*reg);
         code_.vzeroupper();
         code_.ret();
         for (auto& [node, network] : networks_) network.write_subroutine();
@@ -155,11 +172,10 @@ private:
     /// For what the portable kernels do as well as any code.
     void interpret(const engine::Instruction* program) {
         code_.vzeroupper();
-        code_.push(rdi);
         code_.mov(rdi, reinterpret_cast<std::uintptr_t>(program));
         code_.mov(rax, reinterpret_cast<std::uintptr_t>(&engine::interpret));
         code_.call(rax);
-        code_.pop(rdi);
+        code_.load_base();
     }
 
     void compute(const Step& step) {

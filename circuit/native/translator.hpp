@@ -5,7 +5,8 @@
 
 namespace gfsim::circuit::native {
 
-using Code = void (*)();
+/// As engine::Program::repeat.
+using Code = std::int64_t (*)(const engine::Limb* flag, engine::Limb mask, std::int64_t most);
 
 /// The schedule as x86-64 code for the avx2 level, which lasts as long as the arena. Addresses,
 /// shifts and masks are constants of the code, and no step is dispatched. Null if the system
