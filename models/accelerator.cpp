@@ -93,7 +93,7 @@ std::uint64_t Accelerator::offset_of(std::string_view port) const {
     throw BadInput(unknown_name("port", port, names));
 }
 
-[[gnu::flatten]] void Accelerator::b_transport(Payload& payload, sc_time& delay) {
+[[gnu::hot, gnu::flatten]] void Accelerator::b_transport(Payload& payload, sc_time& delay) {
     const Register reg = decode(payload.get_address());
     const unsigned length = payload.get_data_length();
     tlm::tlm_response_status response = tlm::TLM_OK_RESPONSE;
@@ -183,12 +183,11 @@ tlm::tlm_response_status Accelerator::write(const Register& reg, const Payload& 
 void Accelerator::store_operand(const Register& reg, const Payload& payload, std::size_t length) {
     std::memcpy(reg.bytes.data(), payload.get_data_ptr(), length);
     Bits& operand = operands_[page_index(payload.get_address(), registers::operand(0))];
-    const std::size_t first = payload.get_address() % registers::page_bytes;
-    for (std::size_t byte = std::max<std::size_t>(first, operand.width() / 8);
-         byte < first + length; ++byte) {
-        reg.bytes[byte - first] &=
-            byte == operand.width() / 8 ? (1U << operand.width() % 8) - 1 : 0;
-    }
+    const std::size_t end_bit = 8 * (payload.get_address() % registers::page_bytes + length);
+    const std::size_t excess_bits = end_bit - std::min<std::size_t>(end_bit, operand.width());
+    // Reading the buffer back would wait for the copy, so the payload says whether to.
+    if (excess_bits < 8 && payload.get_data_ptr()[length - 1] >> (8 - excess_bits) == 0) return;
+    operand.mutable_words().back() &= ~std::uint64_t{0} >> (-operand.width() & 63);
 }
 
 bool Accelerator::busy_after(const sc_time& delay) const {

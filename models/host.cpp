@@ -51,7 +51,7 @@ void Host::run() {
     }
 }
 
-[[gnu::flatten]] void Host::run_workload() {
+[[gnu::hot, gnu::flatten]] void Host::run_workload() {
     for (bool any_running = true; any_running;) {
         any_running = false;
         for (int instance = 0; instance < jobs_.size(); ++instance) {
@@ -65,7 +65,7 @@ void Host::run() {
 
 void Host::launch(int instance, const std::vector<Bits>& operands) {
     const std::uint64_t base = base_address(instance);
-    const std::int64_t begin_cycle = cycle();
+    const sc_core::sc_time begin = local_time();
     for (int i = 0; i < operands.size(); ++i) {
         // TLM has one data pointer for both directions; a target does not change what is written.
         auto* words = const_cast<std::uint64_t*>(operands[i].words().data());
@@ -73,7 +73,7 @@ void Host::launch(int instance, const std::vector<Bits>& operands) {
     }
     unsigned char command = registers::start_bit;
     transfer(tlm::TLM_WRITE_COMMAND, base + registers::control, &command, 8);
-    jobs_[instance] = {true, begin_cycle, cycle()};
+    jobs_[instance] = {true, begin, local_time()};
 }
 
 void Host::collect(int instance) {
@@ -84,8 +84,8 @@ void Host::collect(int instance) {
     }
     const auto latency = static_cast<std::int64_t>(peek(base + registers::latency));
     if (timing_ == Timing::loosely_timed) {
-        const std::int64_t remaining = job.start_cycle + latency + 1 - cycle();
-        if (remaining > 0) ahead_ += clocks(remaining, clock_period_);
+        const sc_core::sc_time end = job.start + clocks(latency + 1, clock_period_);
+        if (end > local_time()) ahead_ = end - now(*this);
     }
     const bool done = latency < max_latency_cycles_ ||
                       (peek(base + registers::status) & registers::done_bit) != 0;
@@ -95,20 +95,19 @@ void Host::collect(int instance) {
     }
     job.running = false;
     workload_.complete({instance, results_, done ? std::optional(latency) : std::nullopt,
-                        job.begin_cycle, cycle(),
-                        static_cast<std::int64_t>(bus_time_.value() / clock_period_.value())});
+                        cycles(job.begin), cycles(local_time()), cycles(bus_time_)});
 }
 
 void Host::transfer(tlm::tlm_command command, std::uint64_t address, void* data, int bits) {
     Payload& payload = payload_.prepare(command, address, data, ceil_div(bits, 8));
-    const sc_core::sc_time begin = now(*this) + ahead_;
+    const sc_core::sc_time begin = local_time();
     if (timing_ == Timing::approximately_timed) {
         port.exchange(payload);
     } else {
         port.b_transport(payload, ahead_);
     }
     if (timing_ == Timing::clocked) wait(std::exchange(ahead_, sc_core::SC_ZERO_TIME));
-    bus_time_ += now(*this) + ahead_ - begin;
+    bus_time_ += local_time() - begin;
     if (payload.is_response_error()) {
         throw std::logic_error(fmt::format("the access to address {:#x} got {}", address,
                                            payload.get_response_string()));
@@ -121,8 +120,8 @@ std::uint64_t Host::peek(std::uint64_t address) {
     return value;
 }
 
-std::int64_t Host::cycle() const {
-    return static_cast<std::int64_t>((now(*this) + ahead_).value() / clock_period_.value());
+std::int64_t Host::cycles(const sc_core::sc_time& time) const {
+    return static_cast<std::int64_t>(time.value() / clock_period_.value());
 }
 
 }  // namespace gfsim::models

@@ -26,8 +26,8 @@ public:
 private:
     struct Job {
         bool running = false;
-        std::int64_t begin_cycle = 0;
-        std::int64_t start_cycle = 0;
+        sc_core::sc_time begin;
+        sc_core::sc_time start;
     };
 
     SC_HAS_PROCESS(Host);
@@ -37,7 +37,8 @@ private:
     void collect(int instance);
     void transfer(tlm::tlm_command command, std::uint64_t address, void* data, int bits);
     std::uint64_t peek(std::uint64_t address);
-    std::int64_t cycle() const;
+    sc_core::sc_time local_time() const { return now(*this) + ahead_; }
+    std::int64_t cycles(const sc_core::sc_time& time) const;
 
     Workload& workload_;
     Timing timing_;
