@@ -35,8 +35,10 @@ std::vector<Stretches> cover(std::vector<Pick> picks) {
     std::ranges::sort(picks, {}, &Pick::source);
     std::vector<Stretches> all;
     std::array<std::size_t, 2> counts{};
+    // With many picks, both halves need nearly every stretch, and one load serves the two.
+    const bool jointly = picks.size() > 4 * std::size_t{vector_bytes};
     for (const Pick& pick : picks) {
-        const int half = pick.byte / half_vector_bytes;
+        const int half = jointly ? 0 : pick.byte / half_vector_bytes;
         std::size_t& count = counts[half];
         if (count == 0 || pick.source - all[count - 1].first[half] >= half_vector_bytes) {
             if (count++ == all.size()) all.push_back({{pick.source, pick.source}, {}});

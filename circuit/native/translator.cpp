@@ -94,9 +94,9 @@ private:
             copy(step);
             break;
         case Step::Kind::tally:
-            code_.xor_(eax, eax);
-            holds_if_zero(step.task.test) == step.high_if ? code_.setz(al) : code_.setnz(al);
-            code_.add(code_.at(step.out), rax);
+            holds_if_zero(step.task.test) == step.high_if ? code_.jnz(labels_[step.next])
+                                                          : code_.jz(labels_[step.next]);
+            code_.inc(code_.at(step.out));
             break;
         case Step::Kind::branch:
             return holds_if_zero(step.task.test) ? fork(step.next, step.otherwise, following)
