@@ -15,7 +15,7 @@ namespace gfsim::circuit {
 class WordEngine {
 public:
     /// Translation takes about as long as it saves in so many edges.
-    static constexpr int default_interpreted_edges = 2000;
+    static constexpr int default_interpreted_edges = 1000;
 
     /// The circuit must outlive the engine. Above the portable level, the engine translates its
     /// programs to machine code after `interpreted_edges`.
