@@ -80,6 +80,11 @@ std::string_view trim(std::string_view text) {
     return text.substr(first, text.find_last_not_of(space) - first + 1);
 }
 
+bool is_identifier(std::string_view name) {
+    return !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
+           std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
+}
+
 std::optional<std::int64_t> parse_integer(std::string_view text) {
     text = trim(text);
     std::int64_t value = 0;

@@ -18,6 +18,9 @@ std::string lower_case(std::string_view text);
 /// Without the white space at both ends.
 std::string_view trim(std::string_view text);
 
+/// Letters, digits and _, and no digit first.
+bool is_identifier(std::string_view name);
+
 /// A whole decimal number; "163.0" counts. Empty if the text is anything else or overflows.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -250,11 +249,7 @@ void Builder::claim(const std::string& name) {
 }
 
 void Builder::require_identifier(const std::string& name) const {
-    const auto allowed = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || letter == '_';
-    };
-    if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0 ||
-        !std::ranges::all_of(name, allowed)) {
+    if (!is_identifier(name)) {
         fail(quote(name) + " is not a name: use letters, digits and _, and no digit first");
     }
 }

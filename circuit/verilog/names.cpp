@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <string_view>
 
 #include "base/errors.hpp"
@@ -66,11 +65,7 @@ std::string Namespace::claim(const std::string& wanted) {
 
 void require_module_name(const std::string& name) {
     constexpr std::size_t max_length = 200;
-    const auto allowed = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || letter == '_';
-    };
-    if (name.empty() || name.size() > max_length || !std::ranges::all_of(name, allowed) ||
-        std::isdigit(static_cast<unsigned char>(name[0])) != 0 || verilog::is_keyword(name)) {
+    if (!is_identifier(name) || name.size() > max_length || verilog::is_keyword(name)) {
         throw BadInput(
             fmt::format("{} cannot name a Verilog module: use up to {} letters, digits "
                         "and _, with no digit first, and no keyword",

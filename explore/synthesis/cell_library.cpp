@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 
 #include "base/errors.hpp"
@@ -28,12 +27,6 @@ struct Function {
     /// Any of these will do: the inputs may come in any order.
     std::vector<std::uint64_t> tables;
 };
-
-/// Other names would need quoting in each tool's own way.
-bool is_identifier(std::string_view name) {
-    return !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
-           std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
-}
 
 /// Cells for power domains, clock trees, hold fixing, probing and repair. Few libraries mark them
 /// all, so names count too.
