@@ -63,9 +63,9 @@ public:
     SimulationResult finish() {
         Core& core = *cores_.front();
         core.remove_fault();
-        core.finish_waveform();
         SimulationResult result = scoreboard_.result();
         require_fault_injected(result);
+        core.finish_waveform();
         if (!result.timed_out) result.interval_cycles = interval_cycles(result);
         for (const auto* ports : {&core.inputs(), &core.outputs()}) {
             for (const Core::Port& port : *ports) result.interface_flip_flops += port.width;

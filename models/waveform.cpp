@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 
 #include "base/errors.hpp"
@@ -11,6 +12,8 @@
 
 namespace gfsim::models {
 namespace {
+
+namespace fs = std::filesystem;
 
 constexpr int half_clock_ns = 5;
 
@@ -34,12 +37,22 @@ std::string value_text(const Bits& value) {
 }  // namespace
 
 Waveform::Waveform(std::string path, const circuit::Circuit& circuit, circuit::WordEngine& engine)
-    : path_(std::move(path)), circuit_(circuit), engine_(engine), file_(path_) {
+    : path_(std::move(path)), circuit_(circuit), engine_(engine) {
+    std::error_code unreadable;
+    if (fs::is_regular_file(fs::symlink_status(path_, unreadable))) {
+        draft_path_ = path_ + ".gfsim-draft";
+    }
+    file_.open(draft_path_.empty() ? fs::path(path_) : draft_path_);
     require_written();
     file_ << "$version gfsim $end\n$timescale 1ns $end\n";
     int next_register = 0;
     declare_scope(0, circuit.top().name, next_register);
     file_ << "$enddefinitions $end\n";
+}
+
+Waveform::~Waveform() {
+    std::error_code gone;
+    fs::remove(draft_path_, gone);
 }
 
 void Waveform::before_edge(bool reset) {
@@ -54,6 +67,9 @@ void Waveform::after_edge() {
 void Waveform::finish() {
     file_ << '#' << half_clocks_ * half_clock_ns << '\n';
     file_.close();
+    if (file_ && !draft_path_.empty() && std::rename(draft_path_.c_str(), path_.c_str()) != 0) {
+        file_.setstate(std::ios::failbit);
+    }
     require_written();
 }
 

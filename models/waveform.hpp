@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <fstream>
 #include <functional>
 #include <string>
@@ -14,8 +15,9 @@ namespace gfsim::models {
 /// A clock lasts 10 ns. Inputs change as it begins, and the rising edge comes halfway.
 class Waveform {
 public:
-    /// Throws BadInput if the file cannot be written.
+    /// Throws BadInput if the file cannot be written. One that is there stays until finish().
     Waveform(std::string path, const circuit::Circuit& circuit, circuit::WordEngine& engine);
+    ~Waveform();
 
     void before_edge(bool reset);
     void after_edge();
@@ -38,6 +40,8 @@ private:
     void require_written();
 
     std::string path_;
+    /// Empty unless a file is being replaced.
+    std::filesystem::path draft_path_;
     const circuit::Circuit& circuit_;
     circuit::WordEngine& engine_;
     std::ofstream file_;

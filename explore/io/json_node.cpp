@@ -82,6 +82,9 @@ void JsonNode::refuse(std::string_view cause) const {
         path.insert(0, path_step(outer->key, outer->index));
     }
     if (path.starts_with('.')) path.erase(0, 1);
+    // A parameter's own message begins with its name, which the path has given already.
+    const std::string& key = key_.empty() ? parent_->key : key_;
+    if (cause.starts_with(key + ": ")) cause.remove_prefix(key.size() + 2);
     throw BadInput(fmt::format("{}:{}:{}: {}{}{}", outer->key, line_, column_, path,
                                path.empty() ? "" : ": ", cause));
 }

@@ -99,6 +99,18 @@ def test_a_waveform_is_written(run, tmp_path):
     assert " done " in (tmp_path / "wave.vcd").read_text()
 
 
+def test_a_waveform_is_replaced_only_by_a_run_that_is_not_refused(gfsim, run, tmp_path):
+    path = tmp_path / "wave.vcd"
+    path.write_text("earlier")
+    refused = gfsim("run", "gnb-dl-pipo", "m=11", "d=2", "--flip", "ra:0@999", "--vcd", path)
+    assert "too late" in refused.stderr
+    assert path.read_text() == "earlier"
+    assert list(tmp_path.iterdir()) == [path]
+    run("gnb-dl-pipo m=11 d=2 --vcd", path)
+    assert " done " in path.read_text()
+    assert list(tmp_path.iterdir()) == [path]
+
+
 def test_a_flipped_bit_is_a_mismatch(gfsim):
     finished = gfsim("run", "gnb-dl-pipo", "m=11", "d=1", "--flip", "z:3@5", "--json")
     record = json.loads(finished.stdout)

@@ -55,7 +55,7 @@ def test_every_way_to_save_a_config_gives_the_same_result(sweeps):
         (one_entry(arch=["gnb-dl-pipo", "pb-serial"]), "designs[0].arch[1]: unknown architecture"),
         (one_entry(oder="lsd"), "designs[0].oder: unknown key 'oder'; did you mean 'order'"),
         (one_entry(T=2), "unknown key 'T'"),
-        (one_entry(d=[1, 0]), "designs[0].d[1]: d: '0'"),
+        (one_entry(d=[1, 0]), "designs[0].d[1]: '0'"),
         (one_entry(d=2.5), "'2.5'"),
         (one_entry(d=[]), "the list is empty"),
         (one_entry(d={"from": 0, "to": 4}), "d: '0'"),
