@@ -124,27 +124,25 @@ struct Windows {
 
 /// out = d + the form over a and b, with enables c.
 struct SlidingPlan {
-    struct Product {
-        std::uint32_t a_offset;
-        std::uint32_t tree;
+    enum class Shape : std::uint8_t {
+        per_slice,
+        diagonal,
+        mirrored,  ///< a diagonal on which products k and width - k share their tree
     };
 
+    Shape shape;
     int slices;
-    /// So many are done at a time: whole bytes, and on a diagonal with room for a shift by 7.
+    /// So many are done at a time: whole bytes, and on a diagonal with room for two shifts by 7.
     int slices_per_pass;
     int width;
-    bool diagonal;
     bool a_slides;
     Windows a;
     Windows b;
-    int tree_count;
-    /// Shorter trees are filled up with the offset of a limb that is always zero.
+    /// A row is the offsets of a tree's taps, and then that of its product's bit of `a`, or if
+    /// mirrored of both. Rows come in groups of eight. What is missing reads a limb of zeros.
     int taps_per_tree;
-    const std::uint32_t* tap_offsets;
-    /// With one more that is always zero, for the products that fill up the last group of eight.
-    Limb* trees;
-    int product_groups;
-    const Product* products;
+    int row_groups;
+    const std::uint32_t* rows;
     /// The result before it is wrapped around.
     Limb* stream;
     int stream_limbs;

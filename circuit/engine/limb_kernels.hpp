@@ -16,6 +16,15 @@ inline Limb funnel(const Limb* limbs, int shift) {
     return limbs[0] >> shift | limbs[1] << 1 << (63 - shift);
 }
 
+/// Any 64-bit processor has vectors of this size.
+using LimbPair [[gnu::vector_size(2 * sizeof(Limb))]] = Limb;
+
+inline LimbPair load_pair(const Limb* limbs) {
+    LimbPair pair;
+    std::memcpy(&pair, limbs, sizeof pair);
+    return pair;
+}
+
 inline bool condition_holds(const Instruction* in) {
     return (*in->c & in->mask) == in->value;
 }

@@ -40,7 +40,7 @@ inline void repeat_cyclically(const Windows windows, const Limb* value) {
     const int limbs = windows.limbs_per_copy;
     Limb* __restrict const first = windows.copies;
     for (int i = 0; i < limbs; ++i) first[i] = 64 * i < windows.width ? value[i] : 0;
-    for (int at = windows.width; at < 64 * (limbs - 1); at += windows.width) {
+    for (int at = windows.width; at < 64 * limbs; at += windows.width) {
         Limb carry = 0;
         for (int i = 0; (at >> 6) + i < limbs; ++i) {
             const Limb limb = 64 * i < windows.width ? value[i] : 0;
@@ -54,10 +54,14 @@ inline void fill_windows(const Windows windows, const Limb* value) {
     repeat_cyclically(windows, value);
     const int limbs = windows.limbs_per_copy;
     Limb* const first = windows.copies;
-    for (int i = 0; i + 1 < limbs; ++i) {
-        const Limb pair[] = {first[i], first[i + 1]};
+    for (int i = 0; i < limbs; i += 2) {
+        const LimbPair low = load_pair(first + i);
+        const LimbPair high = load_pair(first + i + 1);
 #pragma GCC unroll 7
-        for (int shift = 1; shift < 8; ++shift) first[shift * limbs + i] = funnel(pair, shift);
+        for (int shift = 1; shift < 8; ++shift) {
+            const LimbPair shifted = low >> shift | high << (64 - shift);
+            __builtin_memcpy(first + shift * limbs + i, &shifted, sizeof shifted);
+        }
     }
 }
 
@@ -66,63 +70,83 @@ inline void fill_broadcasts(const Windows windows, const Limb* value) {
     for (int i = 0; i < windows.width; ++i) windows.copies[i] = -(value[i >> 6] >> (i & 63) & 1);
 }
 
-template <int Taps>
-void sum_trees(const SlidingPlan& plan, const Byte* b, Limb enable) {
+using Shape = SlidingPlan::Shape;
+
+/// The operands and the result of some slices.
+struct SlidingPass {
+    const Byte* a;
+    const Byte* b;
+    Limb enable;
+    Byte* stream;
+};
+
+/// Products rise through the stream, and their mirror images fall; each group completes a byte.
+template <Shape Form, int Taps>
+void sum_products(const SlidingPlan& plan, const SlidingPass pass) {
     const int taps = Taps > 0 ? Taps : plan.taps_per_tree;
-    const std::uint32_t* offset = plan.tap_offsets;
-    for (Limb *tree = plan.trees, *end = tree + plan.tree_count; tree != end; ++tree) {
-        Limb sum = 0;
-#pragma GCC unroll 10
-        for (int i = 0; i < taps; ++i) sum ^= load(b + offset[i]);
-        *tree = sum & enable;
-        offset += taps;
-    }
-}
-
-inline void sum_any_trees(const SlidingPlan& plan, const Byte* b, Limb enable) {
-    switch (plan.taps_per_tree) {
-    case 2:
-        return sum_trees<2>(plan, b, enable);
-    case 4:
-        return sum_trees<4>(plan, b, enable);
-    case 6:
-        return sum_trees<6>(plan, b, enable);
-    case 10:
-        return sum_trees<10>(plan, b, enable);
-    default:
-        return sum_trees<0>(plan, b, enable);
-    }
-}
-
-template <bool Diagonal>
-void sum_products(const SlidingPlan& plan, const Byte* a, Byte* stream) {
-    const Limb* const trees = plan.trees;
-    const SlidingPlan::Product* product = plan.products;
-    Limb pending = 0;
-    for (const auto* end = product + 8 * plan.product_groups; product != end; product += 8) {
+    const int skew = (plan.width - 7) & 7;
+    Byte* rising_at = pass.stream;
+    Byte* falling_at = pass.stream + ((plan.width - 7) >> 3) + 1;
+    Limb rising = 0;
+    Limb falling = 0;
+    const std::uint32_t* row = plan.rows;
+    for (int group = plan.row_groups; group > 0; --group) {
+        Limb images = 0;
 #pragma GCC unroll 8
         for (int i = 0; i < 8; ++i) {
-            pending ^= (load(a + product[i].a_offset) & trees[product[i].tree])
-                       << (Diagonal ? i : 0);
+            Limb tree = 0;
+#pragma GCC unroll 10
+            for (int tap = 0; tap < taps; ++tap) tree ^= load(pass.b + *row++);
+            tree &= pass.enable;
+            rising ^= (tree & load(pass.a + *row++)) << (Form == Shape::per_slice ? 0 : i);
+            if constexpr (Form == Shape::mirrored)
+                images = images << 1 ^ (tree & load(pass.a + *row++));
+            // Left to itself, the compiler loads all eight rows first, and runs out of registers.
+            asm("" : "+r"(rising), "+r"(images), "+r"(row));
         }
-        if constexpr (Diagonal) {
-            *stream++ ^= static_cast<Byte>(pending);
-            pending >>= 8;
+        if constexpr (Form != Shape::per_slice) {
+            *rising_at++ ^= static_cast<Byte>(rising);
+            rising >>= 8;
+        }
+        if constexpr (Form == Shape::mirrored) {
+            falling_at[7] ^= static_cast<Byte>(falling >> 56);
+            falling = falling << 8 ^ images << skew;
+            --falling_at;
         }
     }
-    add_at(stream, pending);
+    add_at(rising_at, rising);
+    if constexpr (Form == Shape::mirrored) add_at(falling_at, falling);
+}
+
+template <Shape Form>
+void sum_with_any_taps(const SlidingPlan& plan, const SlidingPass& pass) {
+    switch (plan.taps_per_tree) {
+    case 2:
+        return sum_products<Form, 2>(plan, pass);
+    case 4:
+        return sum_products<Form, 4>(plan, pass);
+    case 6:
+        return sum_products<Form, 6>(plan, pass);
+    case 10:
+        return sum_products<Form, 10>(plan, pass);
+    default:
+        return sum_products<Form, 0>(plan, pass);
+    }
 }
 
 inline void fill_stream(const SlidingPlan& plan, const Instruction* in) {
-    plan.a_slides ? fill_windows(plan.a, in->a) : fill_broadcasts(plan.a, in->a);
     fill_windows(plan.b, in->b);
+    plan.a_slides ? fill_windows(plan.a, in->a) : fill_broadcasts(plan.a, in->a);
     for (int slice = 0; slice < plan.slices; slice += plan.slices_per_pass) {
-        const Limb enable = enables(plan, in, slice, plan.slices_per_pass);
         const int byte = slice >> 3;
-        const Byte* a = reinterpret_cast<const Byte*>(plan.a.copies) + (plan.a_slides ? byte : 0);
-        Byte* stream = reinterpret_cast<Byte*>(plan.stream) + byte;
-        sum_any_trees(plan, reinterpret_cast<const Byte*>(plan.b.copies) + byte, enable);
-        plan.diagonal ? sum_products<true>(plan, a, stream) : sum_products<false>(plan, a, stream);
+        const SlidingPass pass{
+            reinterpret_cast<const Byte*>(plan.a.copies) + (plan.a_slides ? byte : 0),
+            reinterpret_cast<const Byte*>(plan.b.copies) + byte,
+            enables(plan, in, slice, plan.slices_per_pass),
+            reinterpret_cast<Byte*>(plan.stream) + byte};
+        if (plan.shape == Shape::per_slice) sum_with_any_taps<Shape::per_slice>(plan, pass);
+        if (plan.shape == Shape::diagonal) sum_with_any_taps<Shape::diagonal>(plan, pass);
+        if (plan.shape == Shape::mirrored) sum_with_any_taps<Shape::mirrored>(plan, pass);
     }
 }
 
@@ -137,7 +161,7 @@ const Instruction* sliding(const Instruction* in) {
     fill_stream(plan, in);
 
     Result<N> result(in, in->d);
-    const int stream_bits = plan.diagonal ? plan.width + plan.slices - 1 : plan.width;
+    const int stream_bits = plan.width + (plan.shape == Shape::per_slice ? 0 : plan.slices - 1);
     for (int at = 0; at < stream_bits; at += plan.width) {
         result.each(
             [&](int i, Limb& limb) { limb ^= funnel(plan.stream + (at >> 6) + i, at & 63); });

@@ -74,6 +74,7 @@ public:
                 form.products.push_back({below(w), below(static_cast<int>(form.trees.size()))});
             }
         }
+        if (form.a_slides && below(2) == 0) mirror_trees(form);
         const Word enable = part(below(2) == 0 ? 16 : 100);
         const bool diagonal = form.output == SlidingForm::Output::diagonal;
         const Register z = c_.reg("z", diagonal ? form.products.size() : enable.width());
@@ -119,6 +120,12 @@ private:
         return all;
     }
 
+    static void mirror_trees(SlidingForm& form) {
+        for (std::size_t k = 1; k < form.products.size(); ++k) {
+            form.products[k].tree = form.products[form.products.size() - k].tree;
+        }
+    }
+
     Word sliding(int w) {
         const Word a = part(w);
         const Word b = part(w);
@@ -129,6 +136,7 @@ private:
         form.output =
             below(2) == 0 ? SlidingForm::Output::diagonal : SlidingForm::Output::per_slice;
         form.a_slides = below(3) > 0;
+        if (below(3) == 0) mirror_trees(form);
         form.share_pairs = below(2) == 0;
         return sliding_products(form, a, b, part(130));
     }
