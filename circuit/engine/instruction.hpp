@@ -140,7 +140,7 @@ struct SlidingPlan {
     Windows b;
     /// A row is the offsets of a tree's taps, and then that of its product's bit of `a`, or if
     /// mirrored of both. Rows come in groups of eight. What is missing reads a limb of zeros.
-    int taps_per_tree;
+    int taps_per_tree;  ///< even, since one load fetches two offsets
     int row_groups;
     const std::uint32_t* rows;
     /// The result before it is wrapped around.

@@ -128,16 +128,29 @@ const Instruction* bitwise(const Instruction* in) {
 
 template <int N>
 const Instruction* combine(const Instruction* in) {
-    Result<N> result(in);
+    LimbPair sums[(N + 1) / 2] = {};
     const auto* term = static_cast<const Term*>(in->plan);
     for (const Term* end = term + in->count; term != end; ++term) {
-        const auto add = [term](int i, Limb& limb) {
-            limb ^= funnel(term->source + i, term->shift) & term->mask[i];
-        };
-        if constexpr (N > 0) {
-            result.each(add);
-        } else {
-            for (int i = 0; i < term->limbs; ++i) add(i, result[term->first + i]);
+#pragma GCC unroll 5
+        for (int i = 0; i < N; i += 2) {
+            const LimbPair high = load_pair(term->source + i + 1) << 1 << (63 - term->shift);
+            sums[i / 2] ^=
+                (load_pair(term->source + i) >> term->shift | high) & load_pair(term->mask + i);
+        }
+    }
+    Limb* const out = in->out;
+#pragma GCC unroll 5
+    for (int i = 0; i < N; i += 2) std::memcpy(out + i, &sums[i / 2], i + 1 < N ? 16 : 8);
+    return in->next;
+}
+
+template <>
+inline const Instruction* combine<0>(const Instruction* in) {
+    Result<0> result(in);
+    const auto* term = static_cast<const Term*>(in->plan);
+    for (const Term* end = term + in->count; term != end; ++term) {
+        for (int i = 0; i < term->limbs; ++i) {
+            result[term->first + i] ^= funnel(term->source + i, term->shift) & term->mask[i];
         }
     }
     return result.store();

@@ -96,7 +96,11 @@ void sum_products(const SlidingPlan& plan, const SlidingPass pass) {
         for (int i = 0; i < 8; ++i) {
             Limb tree = 0;
 #pragma GCC unroll 10
-            for (int tap = 0; tap < taps; ++tap) tree ^= load(pass.b + *row++);
+            for (int tap = 0; tap < taps; tap += 2, row += 2) {
+                const Limb offsets = load(reinterpret_cast<const Byte*>(row));
+                tree ^= load(pass.b + static_cast<std::uint32_t>(offsets)) ^
+                        load(pass.b + (offsets >> 32));
+            }
             tree &= pass.enable;
             rising ^= (tree & load(pass.a + *row++)) << (Form == Shape::per_slice ? 0 : i);
             if constexpr (Form == Shape::mirrored)

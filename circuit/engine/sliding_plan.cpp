@@ -32,6 +32,7 @@ void plan_rows(const SlidingForm& form, SlidingPlan& plan, Arena& arena) {
     for (const std::vector<int>& tree : form.trees) {
         plan.taps_per_tree = std::max(plan.taps_per_tree, static_cast<int>(tree.size()));
     }
+    plan.taps_per_tree += plan.taps_per_tree % 2;
     const bool mirrored = plan.shape == SlidingPlan::Shape::mirrored;
     const int products = static_cast<int>(form.products.size());
     const int rows = mirrored ? products / 2 + 1 : products;
