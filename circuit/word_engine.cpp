@@ -7,7 +7,6 @@
 #include <stdexcept>
 
 #include "circuit/engine/program.hpp"
-#include "circuit/engine/scheduler.hpp"
 
 namespace gfsim::circuit {
 
@@ -23,7 +22,7 @@ constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
 
 /// Registers are kept twice. A clock computes `next` from `present` and then copies it back, so
 /// between clocks the two are equal, and a register that holds costs nothing.
-struct WordEngine::Machine {
+struct WordEngine::Machine : engine::Workspace {
     struct Output {
         /// Empty if the output is a register or an input itself.
         Program program;
@@ -34,10 +33,9 @@ struct WordEngine::Machine {
     };
 
     Machine(const Circuit& simulated, std::int64_t interpreted_edges)
-        : circuit(simulated), edges_to_translation(interpreted_edges), plans(arena) {
-        std::vector<const Limb*> values(circuit.signal_count());
-        place_inputs(values);
-        std::vector<Goal> goals = place_registers(values);
+        : Workspace(simulated), edges_to_translation(interpreted_edges) {
+        place_inputs();
+        std::vector<Goal> goals = place_registers();
         const Block& top = circuit.top();
         tallies = arena.limbs(top.probes.size());
         for (std::size_t i = 0; i < top.probes.size(); ++i) {
@@ -45,34 +43,27 @@ struct WordEngine::Machine {
                              .destination = tallies + i,
                              .is_tally = true});
         }
-        clock = make_program(goals, values, {next, present, static_cast<int>(state_limbs)});
+        clock = Program(*this, std::move(goals), {next, present, static_cast<int>(state_limbs)});
 
         for (const Block::Port& port : top.outputs) {
-            outputs.push_back(make_output(circuit.driver(0, port.node), values));
+            outputs.push_back(make_output(circuit.driver(0, port.node)));
         }
     }
 
-    Output make_output(Signal signal, const std::vector<const Limb*>& values) {
+    Output make_output(Signal signal) {
         const Node& node = circuit.node(signal);
         const int limbs = words_for(node.width);
-        if (values[signal] != nullptr)
-            return {{}, std::span(values[signal], limbs), values[signal], ~Limb{0}};
+        if (const Limb* const kept = sources[signal])
+            return {{}, std::span(kept, limbs), kept, ~Limb{0}};
         Limb* const value = arena.limbs(limbs);
-        Output output{make_program({{signal, value, limbs}}, values), std::span(value, limbs)};
+        Output output{Program(*this, {{signal, value, limbs}}), std::span(value, limbs)};
         if (node.op == Op::wiring && node.width == 1) {
-            const Limb* const source = values[circuit.operands(signal).front()];
+            const Limb* const source = sources[circuit.operands(signal).front()];
             const int from = node.segments().front().from;
             if (source != nullptr) output.flag = source + from / 64;
             output.mask = Limb{1} << (from % 64);
         }
         return output;
-    }
-
-    Program make_program(const std::vector<Goal>& goals, const std::vector<const Limb*>& values,
-                         const engine::Commit& commit = {}) {
-        engine::Schedule schedule = engine::schedule(circuit, goals, values, arena, plans);
-        schedule.commit = commit;
-        return {circuit, std::move(schedule), arena, plans};
     }
 
     bool is_high(const Output& output) const {
@@ -83,8 +74,7 @@ struct WordEngine::Machine {
 
     /// Returns the number of edges: one, and up to `most` while the flag is low.
     std::int64_t step(const Limb* flag, Limb mask, std::int64_t most) {
-        if (edges_to_translation == 0) [[unlikely]]
-            translate();
+        if (edges_to_translation == 0) translate();
         most = std::min(most, edges_to_translation);
         const std::int64_t edges = most - clock.repeat(flag, mask, most);
         edges_to_translation -= edges;
@@ -95,23 +85,23 @@ struct WordEngine::Machine {
 
     void translate() {
         edges_to_translation = never;
-        clock.translate(circuit, arena, plans);
-        for (Output& output : outputs) output.program.translate(circuit, arena, plans);
+        clock.translate(*this);
+        for (Output& output : outputs) output.program.translate(*this);
     }
 
-    void place_inputs(std::vector<const Limb*>& values) {
+    void place_inputs() {
         reset = arena.limbs(1);
-        for (Signal signal = 0; signal < values.size(); ++signal) {
-            if (circuit.node(signal).op == Op::reset) values[signal] = reset;
+        for (Signal signal = 0; signal < sources.size(); ++signal) {
+            if (circuit.node(signal).op == Op::reset) sources[signal] = reset;
         }
         for (const Block::Port& port : circuit.top().inputs) {
             const int limbs = words_for(circuit.top().width(port.node));
             inputs.emplace_back(arena.limbs(limbs), limbs);
-            values[circuit.driver(0, port.node)] = inputs.back().data();
+            sources[circuit.driver(0, port.node)] = inputs.back().data();
         }
     }
 
-    std::vector<Goal> place_registers(std::vector<const Limb*>& values) {
+    std::vector<Goal> place_registers() {
         for (const Circuit::Register& reg : circuit.registers()) {
             register_offsets.push_back(state_limbs);
             state_limbs += words_for(reg.width);
@@ -121,16 +111,13 @@ struct WordEngine::Machine {
         std::vector<Goal> goals;
         for (const Circuit::Register& reg : circuit.registers()) {
             const std::size_t offset = register_offsets[goals.size()];
-            values[reg.value] = present + offset;
+            sources[reg.value] = present + offset;
             goals.push_back({reg.next, next + offset, words_for(reg.width), reg.value});
         }
         return goals;
     }
 
-    const Circuit& circuit;
     std::int64_t edges_to_translation;
-    engine::Arena arena;
-    engine::Plans plans;
     Limb* reset = nullptr;
     std::vector<std::span<Limb>> inputs;
     std::vector<std::size_t> register_offsets;
@@ -143,8 +130,8 @@ struct WordEngine::Machine {
 };
 
 WordEngine::WordEngine(const Circuit& circuit, Isa isa, int interpreted_edges)
-    : machine_(
-          std::make_unique<Machine>(circuit, isa == Isa::portable ? never : interpreted_edges)) {}
+    : machine_(std::make_unique<Machine>(
+          circuit, isa == Isa::portable ? never : std::max(0, interpreted_edges))) {}
 WordEngine::~WordEngine() = default;
 WordEngine::WordEngine(WordEngine&&) noexcept = default;
 

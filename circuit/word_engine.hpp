@@ -14,7 +14,7 @@ namespace gfsim::circuit {
 /// as in the top block, registers as in Circuit::registers(). Everything starts at zero.
 class WordEngine {
 public:
-    /// Translation takes about as long as it saves in so many edges.
+    /// For a typical design, translation takes about as long as it saves in so many edges.
     static constexpr int default_interpreted_edges = 1000;
 
     /// The circuit must outlive the engine. Above the portable level, the engine translates its

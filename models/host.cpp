@@ -87,6 +87,7 @@ void Host::collect(int instance) {
         const sc_core::sc_time end = job.start + clocks(latency + 1, clock_period_);
         if (end > local_time()) ahead_ = end - now(*this);
     }
+    // A timeout gives exactly the limit as the latency, so only then need the status be asked.
     const bool done = latency < max_latency_cycles_ ||
                       (peek(base + registers::status) & registers::done_bit) != 0;
     for (int i = 0; i < results_.size(); ++i) {

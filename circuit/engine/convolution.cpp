@@ -7,6 +7,9 @@
 namespace gfsim::circuit::engine {
 namespace {
 
+/// Finding more would take longer than they save.
+constexpr std::size_t max_convolutions = 8;
+
 /// For each bit of `a`, the taps that it multiplies.
 using TapsByBit = std::vector<std::vector<int>>;
 
@@ -36,6 +39,10 @@ std::vector<Segment> cyclic_stretch(int from, int length, int width) {
 std::vector<Convolution> find_convolutions(const SlidingForm& form, int a_width, int b_width,
                                            int slices) {
     if (form.a_slides || form.output != SlidingForm::Output::per_slice) return {};
+    std::size_t all_taps = 0;
+    for (const SlidingForm::Product& product : form.products)
+        all_taps += form.trees[product.tree].size();
+    if (all_taps > max_convolutions * a_width) return {};
     TapsByBit taps(a_width);
     for (const auto& [a_bit, tree] : form.products) {
         taps[a_bit].insert(taps[a_bit].end(), form.trees[tree].begin(), form.trees[tree].end());

@@ -238,13 +238,15 @@ const Instruction* Emitter::sliding(const Node& node, const Task& task, Instruct
         return add(KernelKind::sliding, base);
     }
     Limb* const sum = arena_.limbs(base.limbs);
+    Limb* const enabled = arena_.limbs(base.limbs);
     const Instruction* next = base.next;
     const auto prepend = [&](KernelKind kind, Instruction instruction) {
         instruction.next = next;
         next = add(kind, instruction);
     };
-    prepend(KernelKind::bitwise_xor, {.out = base.out, .a = sum, .b = base.d, .limbs = base.limbs});
-    prepend(KernelKind::bitwise_and, {.out = sum, .a = sum, .b = base.c, .limbs = base.limbs});
+    prepend(KernelKind::bitwise_xor,
+            {.out = base.out, .a = enabled, .b = base.d, .limbs = base.limbs});
+    prepend(KernelKind::bitwise_and, {.out = enabled, .a = sum, .b = base.c, .limbs = base.limbs});
     const int a_limbs = words_for(a_width);
     for (const Convolution& part : parts) {
         const int factor_limbs = words_for(part.factor_width);

@@ -42,6 +42,7 @@ enum class KernelKind : std::uint8_t {
     sliding,          ///< see SlidingPlan
 };
 
+/// `out` is apart from every operand, except that it may be the addend of `carryless`.
 struct Instruction {
     KernelKind kind = KernelKind::copy;
     const Instruction* next = nullptr;  ///< null ends a program

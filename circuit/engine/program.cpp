@@ -6,15 +6,23 @@
 
 namespace gfsim::circuit::engine {
 
-Program::Program(const Circuit& circuit, Schedule schedule, Arena& arena, Plans& plans)
-    : schedule_(std::move(schedule)), first_(Emitter(circuit, schedule_, arena, plans).program()) {}
+Program::Program(Workspace& space, std::vector<Goal> goals, const Commit& commit)
+    : goals_(std::move(goals)), commit_(commit) {
+    first_ = Emitter(space.circuit, make_schedule(space), space.arena, space.plans).program();
+}
 
-void Program::translate([[maybe_unused]] const Circuit& circuit, [[maybe_unused]] Arena& arena,
-                        [[maybe_unused]] Plans& plans) {
+// Schedules are large, so they are made again rather than kept.
+void Program::translate([[maybe_unused]] Workspace& space) {
 #if defined(GFSIM_TRANSLATOR)
-    if (schedule_.steps.empty()) return;
-    code_ = native::translate(circuit, std::exchange(schedule_, {}), arena, plans);
+    if (first_ == nullptr) return;
+    code_ = native::translate(space.circuit, make_schedule(space), space.arena, space.plans);
 #endif
+}
+
+Schedule Program::make_schedule(Workspace& space) const {
+    Schedule made = schedule(space.circuit, goals_, space.sources, space.arena, space.plans);
+    made.commit = commit_;
+    return made;
 }
 
 }  // namespace gfsim::circuit::engine

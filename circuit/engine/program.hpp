@@ -1,22 +1,35 @@
 #pragma once
 
-#include "circuit/engine/plans.hpp"
-#include "circuit/engine/schedule.hpp"
+#include <vector>
+
+#include "circuit/engine/scheduler.hpp"
 #include "circuit/native/translator.hpp"
 
 namespace gfsim::circuit::engine {
 
-/// A schedule that can be run: by the portable kernels at first, and by x86-64 code once it has
-/// been translated. Both work on the same memory, so the change may come between any two runs.
+/// What the programs of one engine share.
+struct Workspace {
+    explicit Workspace(const Circuit& simulated)
+        : circuit(simulated), sources(simulated.signal_count()) {}
+
+    const Circuit& circuit;
+    /// By signal, where inputs and registers are kept.
+    std::vector<const Limb*> sources;
+    Arena arena;
+    Plans plans{arena};
+};
+
+/// Reaches some goals: by the portable kernels at first, and by x86-64 code once it has been
+/// translated. Both work on the same registers, so the change may come between any two runs.
 class Program {
 public:
     /// Does nothing.
     Program() = default;
-    Program(const Circuit& circuit, Schedule schedule, Arena& arena, Plans& plans);
+    Program(Workspace& space, std::vector<Goal> goals, const Commit& commit = {});
 
     /// Needs the avx2 level. Leaves the program as it is if this build has no translator, or the
     /// system allows no new executable memory.
-    void translate(const Circuit& circuit, Arena& arena, Plans& plans);
+    void translate(Workspace& space);
 
     /// At least once, and again until `flag & mask` is not zero, but `most` times at most. Returns
     /// how many of those runs were left.
@@ -34,7 +47,10 @@ public:
     }
 
 private:
-    Schedule schedule_;
+    Schedule make_schedule(Workspace& space) const;
+
+    std::vector<Goal> goals_;
+    Commit commit_;
     const Instruction* first_ = nullptr;
     native::Code code_ = nullptr;
 };

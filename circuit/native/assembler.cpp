@@ -142,7 +142,7 @@ Value Assembler::stored(const Sum& sum) {
         if (to == 0 && width == source.width) return source;
     }
     Value value{nullptr, sum.width()};
-    Limb* const limbs = scratch(value.limb_count() + 1);
+    Limb* const limbs = scratch(value.limb_count());
     store(sum, limbs, value.limb_count());
     value.limbs = limbs;
     return value;

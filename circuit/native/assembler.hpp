@@ -54,9 +54,9 @@ private:
     std::vector<Piece> pieces_;
 };
 
-/// Writes code that works on values in memory. No value stays in a register from one call to the
-/// next, so each may use all that a function need not save, except for two: rdi points into the
-/// arena, and r11 is for addresses that lie too far from there.
+/// Writes code that works on values in memory. rdi points into the arena, and r11 serves addresses
+/// that lie too far from there; taking an address leaves the flags alone. The functions here change
+/// only rax, rcx and ymm0 besides. A step may change any register that a function need not save.
 class Assembler : public Xbyak::CodeGenerator {
 public:
     explicit Assembler(engine::Arena& arena);

@@ -9,12 +9,15 @@ namespace gfsim::circuit::native {
 namespace {
 
 using namespace Xbyak::util;
+/// A byte each.
+constexpr int rows_per_vector = vector_bytes;
+
 using Rows = std::span<const std::vector<int>>;
 
 /// Those that one vector holds.
 Rows rows_from(const LinearMap& map, std::size_t first) {
     const Rows rest = Rows(map.rows).subspan(std::min(first, map.rows.size()));
-    return rest.first(std::min<std::size_t>(rest.size(), vector_bytes));
+    return rest.first(std::min<std::size_t>(rest.size(), rows_per_vector));
 }
 
 std::size_t most_taps(Rows rows) {
@@ -50,7 +53,7 @@ void sum_rows(Assembler& code, Rows rows, Value input, const Xbyak::Reg32& out) 
 bool map_by_bytes(Assembler& code, const LinearMap& map, Value input, Limb* out) {
     const int limbs = words_for(static_cast<int>(map.rows.size()));
     std::size_t layers = 0;
-    for (std::size_t first = 0; first < map.rows.size(); first += vector_bytes) {
+    for (std::size_t first = 0; first < map.rows.size(); first += rows_per_vector) {
         layers += most_taps(rows_from(map, first));
     }
     const int instructions_per_layer = 3 + 4 * ceil_div(input.width, 8 * half_vector_bytes);
@@ -61,8 +64,8 @@ bool map_by_bytes(Assembler& code, const LinearMap& map, Value input, Limb* out)
     code.vpxor(ymm2, ymm2, ymm2);
     for (int limb = 0; limb < limbs; ++limb) {
         sum_rows(code, rows_from(map, 64 * limb), input, eax);
-        sum_rows(code, rows_from(map, 64 * limb + vector_bytes), input, ecx);
-        code.shl(rcx, vector_bytes);
+        sum_rows(code, rows_from(map, 64 * limb + rows_per_vector), input, ecx);
+        code.shl(rcx, rows_per_vector);
         code.or_(rax, rcx);
         code.mov(code.at(out + limb), rax);
     }

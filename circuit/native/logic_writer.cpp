@@ -1,5 +1,6 @@
 #include "circuit/native/logic_writer.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -65,7 +66,20 @@ void LogicWriter::interpret(const engine::Instruction* program) {
     code_.load_base();
 }
 
+// The code of a division grows with the square of the quotient's length.
+bool LogicWriter::suits_a_loop(const Step& step) const {
+    constexpr std::size_t max_code_bytes = 4 << 20;
+    constexpr int short_quotient_bits = 512;
+    if (code_.getSize() > max_code_bytes) return true;
+    const Task& task = step.task;
+    if (task.divisor == nullptr) return false;
+    const int degree = task.divisor->front();
+    const int operand_bits = task.kind == Task::Kind::ring ? degree : value(task.inputs[0]).width;
+    return operand_bits + task.shift - degree > std::max(2 * degree, short_quotient_bits);
+}
+
 void LogicWriter::compute(const Step& step) {
+    if (suits_a_loop(step)) return interpret(emitter_.compute(step, nullptr));
     const Task& task = step.task;
     Sum sum;
     switch (task.kind) {

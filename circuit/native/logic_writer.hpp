@@ -28,6 +28,7 @@ public:
 private:
     /// The value as a term or a factor, for which a constant has no more bits than it needs.
     Value term(Signal signal) const;
+    bool suits_a_loop(const engine::Step& step) const;
     void compare(const Xbyak::Reg64& reg, Limb with);
     void choose(const engine::Step& step);
     void operate(const Node& node, const engine::Step& step);

@@ -236,6 +236,19 @@ TEST_CASE("kernels and gates agree on large sliding forms") {
     }
 }
 
+TEST_CASE("kernels and gates agree on convolutions and quotients past the unrolled lengths") {
+    Builder c("wide");
+    const Word a = c.input("a", 700);
+    const Word b = c.input("b", 700);
+    const SlidingForm form{
+        {{0, 5}, {1, 4}}, {{0, 0}, {1, 1}}, SlidingForm::Output::per_slice, false};
+    const Register z = c.reg("z", 700);
+    c.output("z", z.next(sliding_products(form, a.slice(0, 2), b, a, z)));
+    c.output("check", c.reg("r", 32).next(remainder(concat({a, b}), {32, 26, 23, 7, 0}, 900)));
+    std::mt19937_64 generator(4);
+    require_agreement(c.finish(), 12, generator);
+}
+
 TEST_CASE("a fault is seen by skipped logic, and is not kept in place of its result") {
     Builder c("counting");
     const Word held = c.reg("held", 8).when(c.input("load", 1), c.input("a", 8));
