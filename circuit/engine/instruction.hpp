@@ -144,6 +144,10 @@ struct SlidingPlan {
     int taps_per_tree;  ///< even, since one load fetches two offsets
     int row_groups;
     const std::uint32_t* rows;
+    /// Trees that are summed first and then read as one tap. For each: the offset of its sum, the
+    /// number of its taps, and their offsets.
+    int stored_tree_count;
+    const std::uint32_t* stored_trees;
     /// The result before it is wrapped around.
     Limb* stream;
     int stream_limbs;

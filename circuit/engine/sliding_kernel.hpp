@@ -138,11 +138,22 @@ void sum_with_any_taps(const SlidingPlan& plan, const SlidingPass& pass) {
     }
 }
 
+inline void store_trees(const SlidingPlan& plan, Byte* b) {
+    const std::uint32_t* next = plan.stored_trees;
+    for (int i = 0; i < plan.stored_tree_count; ++i) {
+        Byte* const place = b + *next++;
+        Limb sum = 0;
+        for (std::uint32_t taps = *next++; taps > 0; --taps) sum ^= load(b + *next++);
+        __builtin_memcpy(place, &sum, sizeof sum);
+    }
+}
+
 inline void fill_stream(const SlidingPlan& plan, const Instruction* in) {
     fill_windows(plan.b, in->b);
     plan.a_slides ? fill_windows(plan.a, in->a) : fill_broadcasts(plan.a, in->a);
     for (int slice = 0; slice < plan.slices; slice += plan.slices_per_pass) {
         const int byte = slice >> 3;
+        store_trees(plan, reinterpret_cast<Byte*>(plan.b.copies) + byte);
         const SlidingPass pass{
             reinterpret_cast<const Byte*>(plan.a.copies) + (plan.a_slides ? byte : 0),
             reinterpret_cast<const Byte*>(plan.b.copies) + byte,

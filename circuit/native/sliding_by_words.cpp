@@ -102,24 +102,33 @@ private:
         code_.cmovz(reg, zero_);
     }
 
-    Sum write_diagonal() {
-        const int width = frame_.width;
+    /// Loads each tree once, in the order of first use, and calls `action` with its products.
+    template <typename Action>
+    void for_each_tree(const Action& action) {
         std::vector<std::vector<int>> readers(form_.trees.size());
-        for (int k = 0; k < width; ++k) readers[form_.products[k].tree].push_back(k);
-        const int products_per_limb = 65 - slices_;
-        const int limbs = ceil_div(width, products_per_limb);
-        Accumulators sums(code_, limbs);
+        for (int k = 0; k < form_.products.size(); ++k)
+            readers[form_.products[k].tree].push_back(k);
         for (const SlidingForm::Product& product : form_.products) {
             if (readers[product.tree].empty()) continue;
             load_tree(form_.trees[product.tree]);
+            action(std::exchange(readers[product.tree], {}));
+        }
+    }
+
+    Sum write_diagonal() {
+        const int width = frame_.width;
+        const int products_per_limb = 65 - slices_;
+        const int limbs = ceil_div(width, products_per_limb);
+        Accumulators sums(code_, limbs);
+        for_each_tree([&](const std::vector<int>& readers) {
             code_.and_(rax, enabled_);
-            for (const int k : std::exchange(readers[product.tree], {})) {
+            for (const int k : readers) {
                 const int shift = k % products_per_limb;
                 code_.rorx(rcx, rax, -shift & 63);
                 multiply_by_a(rcx, form_.products[k].a_bit, shift);
                 sums.add(k / products_per_limb, rcx);
             }
-        }
+        });
         const Limb* const first = sums.finish();
         Sum products;
         for (int i = 0; i < limbs; ++i) {
@@ -131,11 +140,14 @@ private:
 
     Sum write_per_slice() {
         code_.xor_(r8d, r8d);
-        for (const auto& [a_bit, tree] : form_.products) {
-            load_tree(form_.trees[tree]);
-            multiply_by_a(rax, a_bit, 0);
-            code_.xor_(r8, rax);
-        }
+        for_each_tree([&](const std::vector<int>& readers) {
+            for (const int k : readers) {
+                const Xbyak::Reg64& product = k == readers.back() ? rax : rcx;
+                if (k != readers.back()) code_.mov(product, rax);
+                multiply_by_a(product, form_.products[k].a_bit, 0);
+                code_.xor_(r8, product);
+            }
+        });
         code_.and_(r8, enabled_);
         Limb* const sum = code_.arena().limbs(1);
         code_.mov(code_.at(sum), r8);

@@ -129,7 +129,7 @@ private:
     Word sliding(int w) {
         const Word a = part(w);
         const Word b = part(w);
-        SlidingForm form{taps(1 + below(9), b.width(), 5)};
+        SlidingForm form{taps(1 + below(9), b.width(), below(4) == 0 ? 50 : 5)};
         for (int count = 1 + below(70); count > 0; --count) {
             form.products.push_back({below(a.width()), below(static_cast<int>(form.trees.size()))});
         }
