@@ -94,4 +94,14 @@ LutLogic::LutLogic(const LoweredCircuit& lowered) {
     roots.erase(std::ranges::unique(roots).begin(), roots.end());
 }
 
+std::vector<std::uint32_t> LutLogic::count_loads() const {
+    std::vector<std::uint32_t> loads(first_gate + gates.size());
+    for (const Net root : roots) ++loads[root];
+    for (Net net = loads.size(); net-- > first_gate;) {
+        if (loads[net] == 0) continue;
+        for (const Net input : gates[net - first_gate].inputs) ++loads[input];
+    }
+    return loads;
+}
+
 }  // namespace gfsim::circuit

@@ -10,6 +10,9 @@ namespace gfsim::circuit {
 struct LutLogic {
     explicit LutLogic(const LoweredCircuit& lowered);
 
+    /// By net: the roots, and the gates that lead to one, which read it.
+    std::vector<std::uint32_t> count_loads() const;
+
     Net first_gate;
     /// Inverters, and the multiplexers that flip-flops take over, are bypassed: nothing reads them.
     std::vector<Gate> gates;

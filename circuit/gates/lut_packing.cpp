@@ -9,7 +9,7 @@
 #include <span>
 #include <tuple>
 
-#include "circuit/gates/lut_logic.hpp"
+#include "circuit/gates/lut_balancing.hpp"
 
 namespace gfsim::circuit {
 namespace {
@@ -61,12 +61,11 @@ public:
           lut_inputs_(lut_inputs),
           nodes_(logic.first_gate + logic.gates.size()),
           chosen_(logic.gates.size()) {
-        for (const Net root : logic.roots) ++nodes_[root].loads;
-        for (Net net = nodes_.size(); net-- > logic.first_gate;) {
-            if (nodes_[net].loads == 0) continue;
-            for (const Net input : gate(net).inputs) ++nodes_[input].loads;
+        const std::vector<std::uint32_t> loads = logic.count_loads();
+        for (Net net = 0; net < nodes_.size(); ++net) {
+            nodes_[net].loads = loads[net];
+            nodes_[net].readers = static_cast<float>(loads[net]);
         }
-        for (Node& node : nodes_) node.readers = static_cast<float>(node.loads);
     }
 
     LutCount pack() {
@@ -212,7 +211,8 @@ private:
 }  // namespace
 
 LutCount pack_luts(const LoweredCircuit& lowered, int lut_inputs) {
-    const LutLogic logic(lowered);
+    LutLogic logic(lowered);
+    balance_selections(logic);
     return Packer(logic, lut_inputs).pack();
 }
 
