@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "circuit/verilog.hpp"
 #include "circuit/verilog/names.hpp"
+#include "explore/synthesis/abc_failure.hpp"
 #include "explore/synthesis/tool.hpp"
 
 namespace gfsim::explore {
@@ -101,6 +102,17 @@ std::string_view line_before_last(std::string_view log, std::string_view mark) {
     return at == log.npos ? "" : after_last(log.substr(0, at), "\n");
 }
 
+/// When Yosys fails it drops what it has not yet printed, so ABC's words are only in a log file.
+std::string run_mapping(const Workspace& workspace, const FlowOptions& options) {
+    workspace.write("map.log", "");
+    try {
+        return workspace.run(yosys, {"-l", "map.log", "-s", "map.ys"}, options.limit_seconds);
+    } catch (const std::runtime_error& error) {
+        if (std::string_view(error.what()).find("ABC") == std::string_view::npos) throw;
+        throw std::runtime_error(abc_failure(workspace.read("map.log")).value_or(error.what()));
+    }
+}
+
 }  // namespace
 
 CellResult synthesize_cells(const circuit::Block& top, const CellLibrary& library,
@@ -117,7 +129,7 @@ CellResult synthesize_cells(const circuit::Block& top, const CellLibrary& librar
     workspace.write("map.ys", cell_script);
     workspace.write("time.tcl", timing_script);
 
-    const std::string mapping = workspace.run(yosys, {"-s", "map.ys"}, options.limit_seconds);
+    const std::string mapping = run_mapping(workspace, options);
     if (!after_last(mapping, "Area for cell type").empty()) {
         throw std::runtime_error("Yosys left logic that is not mapped to the library's cells");
     }
@@ -138,7 +150,7 @@ LutResult synthesize_luts(const circuit::Block& top, int lut_inputs, const FlowO
     const Workspace workspace(options.kept_folder);
     workspace.write("design.v", circuit::print_verilog(top, "unit"));
     workspace.write("map.ys", fmt::format(lut_script, lut_inputs == 4 ? "xc2v" : "xc7"));
-    const std::string log = workspace.run(yosys, {"-s", "map.ys"}, options.limit_seconds);
+    const std::string log = run_mapping(workspace, options);
     return {std::llround(figure(yosys, line_before_last(log, " objects."), "count of tables")),
             static_cast<int>(figure(yosys, after_last(log, "(length="), "path"))};
 }

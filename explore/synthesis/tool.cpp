@@ -107,6 +107,11 @@ void Workspace::write(const std::string& file, std::string_view text) const {
     write_file(folder_ / file, text);
 }
 
+std::string Workspace::read(const std::string& file) const {
+    constexpr std::size_t max_log_bytes = std::size_t{1} << 30;
+    return read_file(folder_ / file, max_log_bytes);
+}
+
 std::string Workspace::run(const Tool& tool, const std::vector<std::string>& arguments,
                            double limit_seconds) const {
     Pipe report;
@@ -133,8 +138,7 @@ std::string Workspace::run(const Tool& tool, const std::vector<std::string>& arg
     }
     failure.pop_back();
 
-    constexpr std::size_t max_log_bytes = std::size_t{1} << 30;
-    std::string log = read_file(folder_ / fmt::format("{}.log", tool.program), max_log_bytes);
+    std::string log = read(fmt::format("{}.log", tool.program));
     const std::string error = first_error(log);
     if (failure.empty() && error.empty()) return log;
     throw std::runtime_error(fmt::format("{} {}{}{}", tool.name,

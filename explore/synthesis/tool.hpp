@@ -29,6 +29,7 @@ public:
     Workspace& operator=(const Workspace&) = delete;
 
     void write(const std::string& file, std::string_view text) const;
+    std::string read(const std::string& file) const;
 
     /// What the tool printed, which is also in PROGRAM.log. Throws std::runtime_error if it is
     /// missing, fails, prints an error or outlasts the limit. Nothing that it starts outlives it.
