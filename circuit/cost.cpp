@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "circuit/gates/core_levels.hpp"
+#include "circuit/gates/critical_path.hpp"
+#include "circuit/gates/drive.hpp"
 #include "circuit/gates/gate_figures.hpp"
 #include "circuit/gates/lut_packing.hpp"
 #include "circuit/gates/timing.hpp"
@@ -52,26 +55,15 @@ void add_variant(const Variant& variant, const Loading::Local& local, const Tech
     }
 }
 
-void measure_area(const Loading& loading, const Technology& technology, Cost& cost) {
-    for (std::size_t i = 0; i < loading.variants.size(); ++i) {
-        add_variant(loading.lowered.variants()[i], loading.variants[i], technology, cost);
-    }
-    const double buffers_um2 =
-        technology.buffer_area_um2 * static_cast<double>(loading.buffered_inputs());
-    if (buffers_um2 > 0) cost.blocks.push_back({"buffers", Role::support, 1, {}, buffers_um2});
-    cost.area_um2 += buffers_um2;
-    cost.area_ge = cost.area_um2 / technology.nand2_area_um2;
-}
-
-void measure_core_levels(const Loading& loading, Cost& cost) {
-    // An XOR is slower than an AND by too little to outweigh a level.
-    constexpr double xor_delay = 1 + 0x1p-20;
-    for (const PathStep& step :
-         longest_path(loading, {.delay_ns = {1, xor_delay}}, Timed::core_only)) {
-        if (step.role != Role::core) continue;
-        if (step.kind == "and") ++cost.core_and_levels;
-        if (step.kind == "xor") ++cost.core_xor_levels;
-    }
+void add_drive(const Timing& timing, const Technology& technology, Cost& cost) {
+    if (technology.buffer_area_um2 == 0 && technology.sizing_area_um2 == 0) return;
+    const auto add = [&](const char* name, double area) {
+        if (area > 0) cost.blocks.push_back({name, Role::support, 1, {}, area});
+        cost.area_um2 += area;
+    };
+    const DrivenLoad load = driven_load(timing);
+    add("buffers", technology.buffer_area_um2 * load.buffered);
+    add("sizing", technology.sizing_area_um2 * load.critical);
 }
 
 }  // namespace
@@ -79,8 +71,12 @@ void measure_core_levels(const Loading& loading, Cost& cost) {
 Cost measure_cost(const LoweredCircuit& lowered, const Technology& technology) {
     Cost cost;
     const Loading loading(lowered);
-    measure_area(loading, technology, cost);
-    measure_core_levels(loading, cost);
+    for (std::size_t i = 0; i < loading.variants.size(); ++i) {
+        add_variant(lowered.variants()[i], loading.variants[i], technology, cost);
+    }
+    const CoreLevels levels = core_levels(loading);
+    cost.core_and_levels = levels.and_levels;
+    cost.core_xor_levels = levels.xor_levels;
     if (const std::optional<Fabric>& fabric = technology.fabric) {
         cost.packed = pack_luts(lowered, fabric->lut_inputs);
         if (fabric->level_delay_ns) {
@@ -89,9 +85,11 @@ Cost measure_cost(const LoweredCircuit& lowered, const Technology& technology) {
         }
         return cost;
     }
-    cost.critical_path = longest_path(loading, technology);
-    cost.cpd_ns = technology.register_overhead_ns +
-                  (cost.critical_path.empty() ? 0 : cost.critical_path.back().arrival_ns);
+    const Timing timing(loading, technology);
+    add_drive(timing, technology, cost);
+    cost.area_ge = cost.area_um2 / technology.nand2_area_um2;
+    cost.critical_path = critical_path(timing);
+    cost.cpd_ns = technology.register_overhead_ns + timing.longest_ns;
     return cost;
 }
 

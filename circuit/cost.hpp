@@ -14,7 +14,7 @@ class LoweredCircuit;
 
 /// One section of one block, over all of its instances. Together they make up the whole design.
 struct BlockCost {
-    /// "block.section"; or "buffers", which have an area and no gates.
+    /// "block.section"; or "buffers" and "sizing", which have an area and no gates.
     std::string name;
     Role role;
     int instances = 0;
@@ -31,7 +31,6 @@ struct PathStep {
     int fan_out;
     /// From the clock edge, without the register overhead.
     double arrival_ns;
-    Role role = Role::support;
 };
 
 struct LutCount {

@@ -27,6 +27,14 @@ struct PerCell {
     double flip_flop = 0;
 };
 
+/// How cells load each other. By default all inputs are alike, and any two need a buffer tree.
+struct LoadFigures {
+    PerCell input_pf{{1, 1, 1, 1, 1}, 1};
+    /// The most that a cell drives without buffers.
+    PerCell limit_pf;
+    PerCell delay_ns_per_pf;
+};
+
 struct EnergyFigures {
     /// Inside a cell whose output changes.
     PerCell output_toggle_pj;
@@ -54,16 +62,17 @@ struct Technology {
     double flip_flop_area_um2 = 0;
     /// The unit of area_ge.
     double nand2_area_um2 = 1;
-    /// Of a gate that drives one other.
+    /// Without what the load adds.
     PerGateKind delay_ns;
-    /// Added for each doubling of a net's fan-out, as a buffer tree would.
+    /// Added for each doubling of the load on a buffer tree.
     double fan_out_delay_ns = 0;
     /// Clock-to-output and set-up time together.
     double register_overhead_ns = 0;
-    /// Of buffers, for each input on a net that needs them.
+    /// Of buffers, for each XOR input's worth of load on a net that needs them.
     double buffer_area_um2 = 0;
-    /// Added for each load of an XOR after the first, until buffers take over: it drives weakly.
-    double xor_fan_out_delay_ns = 0;
+    /// What a critical XOR grows by, for each XOR input's worth of load after the first.
+    double sizing_area_um2 = 0;
+    LoadFigures load;
     InnerShare inner_area;
     InnerShare inner_delay;
     std::optional<EnergyFigures> energy;

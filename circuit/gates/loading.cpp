@@ -1,6 +1,5 @@
 #include "circuit/gates/loading.hpp"
 
-#include <algorithm>
 #include <span>
 
 namespace gfsim::circuit {
@@ -8,43 +7,36 @@ namespace {
 
 using Marks = std::vector<std::uint8_t>;
 
-/// `feeds_logic` marks the nets that some gate other than an XOR reads.
-Marks find_inner(std::span<const Gate> gates, Net first_gate,
-                 const std::vector<std::uint32_t>& fan_out, const Marks& feeds_logic) {
-    Marks is_inner(gates.size());
+/// By net: a gate drives it and one other reads it, and neither is an XOR. `feeds_logic` marks the
+/// nets that some gate other than an XOR reads.
+Marks find_links(std::span<const Gate> gates, const std::vector<std::uint32_t>& fan_out,
+                 const Marks& feeds_logic) {
+    Marks is_link(fan_out.size());
+    const std::size_t first_gate = fan_out.size() - gates.size();
     for (std::size_t i = 0; i < gates.size(); ++i) {
-        is_inner[i] = feeds_logic[first_gate + i] != 0 && fan_out[first_gate + i] == 1 &&
-                      gates[i].kind != GateKind::xor2;
+        is_link[first_gate + i] = feeds_logic[first_gate + i] != 0 &&
+                                  fan_out[first_gate + i] == 1 && gates[i].kind != GateKind::xor2;
     }
-    // A multiplexer that ends a chain is built like the rest of it. Backwards, so that this does
-    // not spread.
-    for (std::size_t i = gates.size(); i-- > 0;) {
-        if (gates[i].kind != GateKind::mux2) continue;
-        for (const Net input : gates[i].inputs) {
-            if (input >= first_gate) is_inner[i] |= is_inner[input - first_gate];
-        }
+    return is_link;
+}
+
+Marks find_inner(std::span<const Gate> gates, const std::vector<std::uint32_t>& fan_out,
+                 const Marks& is_link) {
+    const std::size_t first_gate = fan_out.size() - gates.size();
+    Marks is_inner(is_link.end() - std::ssize(gates), is_link.end());
+    // The end of a chain is built like the rest of it.
+    for (std::size_t i = 0; i < gates.size(); ++i) {
+        const GateKind kind = gates[i].kind;
+        if (kind != GateKind::mux2 && (kind != GateKind::or2 || fan_out[first_gate + i] > 1))
+            continue;
+        for (const Net input : gates[i].inputs) is_inner[i] |= is_link[input];
     }
     return is_inner;
 }
 
-Marks find_urgent(std::span<const Gate> gates, Net first_gate,
-                  const std::vector<std::uint32_t>& fan_out) {
-    Marks is_urgent(gates.size());
-    for (std::size_t i = gates.size(); i-- > 0;) {
-        if (is_urgent[i] == 0 && fan_out[first_gate + i] <= max_unbuffered_fan_out) continue;
-        is_urgent[i] = 1;
-        for (const Net input : gates[i].inputs) {
-            if (input < first_gate || fan_out[input] != 1) continue;
-            is_urgent[input - first_gate] = gates[input - first_gate].kind != GateKind::xor2;
-        }
-    }
-    return is_urgent;
-}
-
-Loading::Local local_loading(const Variant& variant, Marks& feeds_logic) {
+std::vector<std::uint32_t> count_loads(const Variant& variant, Marks& feeds_logic) {
     const Netlist& netlist = variant.netlist;
-    const Net first_gate = variant.pins.first_gate();
-    std::vector<std::uint32_t> fan_out(first_gate + netlist.gates.size());
+    std::vector<std::uint32_t> fan_out(variant.pins.first_gate() + netlist.gates.size());
     feeds_logic.resize(fan_out.size());
     for (const Gate& gate : netlist.gates) {
         for (const Net input : gate.inputs) {
@@ -53,37 +45,26 @@ Loading::Local local_loading(const Variant& variant, Marks& feeds_logic) {
             if (gate.kind != GateKind::xor2) feeds_logic[input] = 1;
         }
     }
-    Marks feeds_only_own_logic = feeds_logic;
-    for (std::size_t sink = 0; sink < netlist.sinks.size(); ++sink) {
-        const Net net = netlist.sinks[sink];
-        if (net == unused_net) continue;
-        feeds_only_own_logic[net] = 0;
-        if (sink >= variant.pins.first_flip_flop_sink()) ++fan_out[net];
+    for (const Net net : std::span(netlist.sinks).subspan(variant.pins.first_flip_flop_sink())) {
+        if (net != unused_net) ++fan_out[net];
     }
-    Marks is_inner = find_inner(netlist.gates, first_gate, fan_out, feeds_only_own_logic);
-    return {std::move(fan_out), std::move(is_inner)};
+    return fan_out;
 }
 
-void add_outside_loads(Loading& loading) {
-    std::vector<bool> seen(loading.variants.size());
+/// A net that is laid flat is a link of its variant if it is one in every instance.
+void take_flat_links(const Loading& loading, const Marks& flat_is_link,
+                     std::vector<Marks>& is_link) {
+    std::vector<bool> seen(is_link.size());
     for (int instance = 0; instance < loading.flat.nets.size(); ++instance) {
         const int index = loading.lowered.variant_index(instance);
-        std::vector<std::uint32_t>& fan_out = loading.variants[index].fan_out;
         const std::vector<Net>& nets = loading.flat.nets[instance];
+        Marks& local = is_link[index];
+        const bool is_first = !seen[index];
         for (Net net = 0; net < nets.size(); ++net) {
-            const std::uint32_t whole = loading.flat_fan_out[nets[net]];
-            fan_out[net] = seen[index] ? std::min(fan_out[net], whole) : whole;
+            local[net] = flat_is_link[nets[net]] != 0 && (is_first || local[net] != 0);
         }
         seen[index] = true;
     }
-}
-
-std::int64_t count_buffered(std::span<const std::uint32_t> fan_outs) {
-    std::int64_t inputs = 0;
-    for (const std::uint32_t fan_out : fan_outs) {
-        inputs += fan_out > max_unbuffered_fan_out ? fan_out : 0;
-    }
-    return inputs;
 }
 
 }  // namespace
@@ -93,8 +74,11 @@ Loading::Loading(const LoweredCircuit& circuit)
       flat(circuit, FlatNetlist::Extent::boundaries),
       flat_fan_out(flat.net_count()) {
     std::vector<Marks> feeds_logic;
+    std::vector<Marks> is_link;
     for (const Variant& variant : lowered.variants()) {
-        variants.push_back(local_loading(variant, feeds_logic.emplace_back()));
+        variants.push_back({count_loads(variant, feeds_logic.emplace_back())});
+        is_link.push_back(
+            find_links(variant.netlist.gates, variants.back().fan_out, feeds_logic.back()));
     }
     Marks flat_feeds_logic(flat.net_count());
     for (int instance = 0; instance < flat.nets.size(); ++instance) {
@@ -108,25 +92,13 @@ Loading::Loading(const LoweredCircuit& circuit)
     for (const std::vector<Net>& port : flat.outputs) {
         for (const Net net : port) ++flat_fan_out[net];
     }
-    flat_is_inner = find_inner(flat.gates, flat.first_gate, flat_fan_out, flat_feeds_logic);
-    flat_is_urgent = find_urgent(flat.gates, flat.first_gate, flat_fan_out);
-    add_outside_loads(*this);
+    const Marks flat_is_link = find_links(flat.gates, flat_fan_out, flat_feeds_logic);
+    flat_is_inner = find_inner(flat.gates, flat_fan_out, flat_is_link);
+    take_flat_links(*this, flat_is_link, is_link);
     for (std::size_t i = 0; i < variants.size(); ++i) {
-        const Variant& variant = lowered.variants()[i];
-        variants[i].is_urgent =
-            find_urgent(variant.netlist.gates, variant.pins.first_gate(), variants[i].fan_out);
+        variants[i].is_inner =
+            find_inner(lowered.variants()[i].netlist.gates, variants[i].fan_out, is_link[i]);
     }
-}
-
-std::int64_t Loading::buffered_inputs() const {
-    std::int64_t inputs = count_buffered(std::span(flat_fan_out).subspan(reset_net));
-    for (std::size_t i = 0; i < variants.size(); ++i) {
-        const Variant& variant = lowered.variants()[i];
-        const std::size_t first_inside = variant.pins.first_gate() + variant.boundary_gates;
-        inputs += variant.instances *
-                  count_buffered(std::span(variants[i].fan_out).subspan(first_inside));
-    }
-    return inputs;
 }
 
 }  // namespace gfsim::circuit

@@ -47,17 +47,26 @@ Sections cost_sections(circuit::Technology& t) {
         {"area_um2", gate_keys(t.area_um2, {{"flip_flop", &t.flip_flop_area_um2},
                                             {"nand2", &t.nand2_area_um2, positive},
                                             {"buffered_input", &t.buffer_area_um2, optional},
+                                            {"sized_xor_load", &t.sizing_area_um2, optional},
                                             {"inner_logic_share", &t.inner_area.logic, optional},
                                             {"inner_mux_share", &t.inner_area.mux, optional}})},
         {"delay_ns", gate_keys(t.delay_ns, {{"fan_out_doubling", &t.fan_out_delay_ns},
                                             {"register_overhead", &t.register_overhead_ns},
-                                            {"xor_extra_load", &t.xor_fan_out_delay_ns, optional},
                                             {"inner_logic_share", &t.inner_delay.logic, optional},
                                             {"inner_mux_share", &t.inner_delay.mux, optional}})}};
     // Without these, a design's area or clock period could be zero.
     for (auto& [name, keys] : sections)
         std::ranges::find(keys, "xor2", &Key::name)->rule = positive;
     return sections;
+}
+
+Sections load_sections(circuit::LoadFigures& load) {
+    Keys inputs = cell_keys(load.input_pf);
+    // Loads are counted in XOR inputs.
+    std::ranges::find(inputs, "xor2", &Key::name)->rule = positive;
+    return {{"input_pf", inputs},
+            {"limit_pf", cell_keys(load.limit_pf)},
+            {"delay_ns_per_pf", cell_keys(load.delay_ns_per_pf)}};
 }
 
 Sections energy_sections(circuit::EnergyFigures& energy) {
@@ -101,6 +110,10 @@ Json sections_json(const Sections& sections) {
 
 void read_cells(const JsonNode& contents, circuit::Technology& figures) {
     read_sections(contents, cost_sections(figures));
+    if (const JsonNode* load = contents.find("load")) {
+        load->allow_only({"input_pf", "limit_pf", "delay_ns_per_pf"});
+        read_sections(*load, load_sections(figures.load));
+    }
     if (const JsonNode* energy = contents.find("energy")) {
         energy->allow_only({"output_toggle_pj", "input_toggle_pj", "leakage_nw"});
         read_sections(*energy, energy_sections(figures.energy.emplace()));
@@ -108,7 +121,7 @@ void read_cells(const JsonNode& contents, circuit::Technology& figures) {
 }
 
 void read_fabric(const JsonNode& contents, circuit::Technology& figures) {
-    for (const char* key : {"area_um2", "delay_ns", "energy", "calibration"}) {
+    for (const char* key : {"area_um2", "delay_ns", "load", "energy", "calibration"}) {
         if (const JsonNode* node = contents.find(key)) node->refuse("does not go with fpga");
     }
     const JsonNode& fpga = contents.at("fpga");
@@ -149,7 +162,7 @@ const circuit::EnergyFigures& TechnologyFile::energy() const {
 
 TechnologyFile read_technology(const JsonNode& contents, const std::string& name) {
     require_known_format(contents.at("format"));
-    contents.allow_only({"format", "name", "description", "source", "area_um2", "delay_ns",
+    contents.allow_only({"format", "name", "description", "source", "area_um2", "delay_ns", "load",
                          "energy", "fpga", "calibration"});
     TechnologyFile file{.contents = contents.to_json_text()};
     circuit::Technology& figures = file.figures;
@@ -171,6 +184,7 @@ TechnologyFile read_technology(const JsonNode& contents, const std::string& name
 Json figures_json(const circuit::Technology& figures) {
     circuit::Technology copy = figures;
     Json json = sections_json(cost_sections(copy));
+    json["load"] = sections_json(load_sections(copy.load));
     if (copy.energy) json["energy"] = sections_json(energy_sections(*copy.energy));
     return json;
 }

@@ -11,6 +11,7 @@
 #include "circuit/cost.hpp"
 #include "circuit/gates/gate_figures.hpp"
 #include "circuit/gates/lowered_circuit.hpp"
+#include "circuit/gates/timing.hpp"
 #include "explore/cli/design_arguments.hpp"
 #include "explore/io/json_input.hpp"
 #include "explore/point/design_text.hpp"
@@ -34,16 +35,25 @@ arch::Design read_design(const JsonNode& node) {
 /// A sample's gates, lowered once for the many trials of a fit.
 struct Specimen {
     explicit Specimen(const Sample& sample)
-        : circuit(arch::build(sample.design)), lowered(circuit), result(sample.result) {}
+        : circuit(arch::build(sample.design)),
+          lowered(circuit),
+          loading(lowered),
+          result(sample.result) {}
 
     circuit::Circuit circuit;
     circuit::LoweredCircuit lowered;
+    circuit::Loading loading;
     CellResult result;
 };
 
 Coefficients with_gates(circuit::PerGateKind& gates, Coefficients others) {
     for (const auto member : circuit::gate_figures) others.push_back(&(gates.*member));
     return others;
+}
+
+circuit::PerCell scaled(circuit::PerCell figures, double factor) {
+    for (double* figure : with_gates(figures.gate, {&figures.flip_flop})) *figure *= factor;
+    return figures;
 }
 
 template <typename Error>
@@ -129,18 +139,27 @@ Technology fit_technology(const Technology& start, const std::vector<Sample>& sa
     constexpr double area_stiffness = 0.01;
     constexpr double delay_stiffness = 0.05;
     Technology t = start;
-    fit(with_gates(t.area_um2, {&t.flip_flop_area_um2, &t.buffer_area_um2, &t.inner_area.logic,
-                                &t.inner_area.mux}),
+    // The tables leave out wires, and the slow edge that a heavy load hands to the next gate.
+    double drive_factor = 1;
+    const auto with_drive = [&]() -> const Technology& {
+        t.load.delay_ns_per_pf = scaled(start.load.delay_ns_per_pf, drive_factor);
+        return t;
+    };
+    // The register overhead stays as the tables have it: every path has it once, so a fit would
+    // only use it to hide other errors.
+    fit(with_gates(t.delay_ns,
+                   {&t.fan_out_delay_ns, &drive_factor, &t.inner_delay.logic, &t.inner_delay.mux}),
+        specimens, delay_stiffness, [&](const Specimen& specimen) {
+            const circuit::Timing timing(specimen.loading, with_drive());
+            return (t.register_overhead_ns + timing.longest_ns) / specimen.result.cpd_ns - 1;
+        });
+    with_drive();
+    // After the delays, which decide what is critical and so what is sized.
+    fit(with_gates(t.area_um2, {&t.flip_flop_area_um2, &t.buffer_area_um2, &t.sizing_area_um2,
+                                &t.inner_area.logic, &t.inner_area.mux}),
         specimens, area_stiffness, [&](const Specimen& specimen) {
             return circuit::measure_cost(specimen.lowered, t).area_um2 / specimen.result.area_um2 -
                    1;
-        });
-    // The register overhead stays as the tables have it: every path has it once, so a fit would
-    // only use it to hide other errors.
-    fit(with_gates(t.delay_ns, {&t.fan_out_delay_ns, &t.xor_fan_out_delay_ns, &t.inner_delay.logic,
-                                &t.inner_delay.mux}),
-        specimens, delay_stiffness, [&](const Specimen& specimen) {
-            return circuit::measure_cost(specimen.lowered, t).cpd_ns / specimen.result.cpd_ns - 1;
         });
     return t;
 }

@@ -22,10 +22,17 @@ public:
           at_(point(Numbers(start.size()))) {}
 
     Numbers run() {
-        constexpr int max_steps = 20;
-        for (int i = 0; i < max_steps && step(); ++i) {
+        descend();
+        // A gate that is on no critical path has no slope, so the descent may never try it.
+        Point best = at_;
+        for (std::size_t i = 0; i < start_.size(); ++i) {
+            Numbers doublings = best.doublings;
+            ++doublings[i];
+            at_ = point(doublings);
+            descend();
+            if (at_.loss() < best.loss()) best = at_;
         }
-        return coefficients(at_.doublings);
+        return coefficients(best.doublings);
     }
 
 private:
@@ -33,7 +40,15 @@ private:
         Numbers doublings;
         /// The errors, and then the pull on each coefficient.
         Numbers residuals;
+
+        double loss() const { return dot(residuals, residuals); }
     };
+
+    void descend() {
+        constexpr int max_steps = 20;
+        for (int i = 0; i < max_steps && step(); ++i) {
+        }
+    }
 
     Numbers coefficients(Numbers doublings) const {
         std::ranges::transform(doublings, start_, doublings.begin(),
@@ -82,14 +97,13 @@ private:
     bool step() {
         constexpr double least_gain = 1e-4;
         const Numbers target = linear_optimum();
-        const double before = dot(at_.residuals, at_.residuals);
         for (const double share : {1.0, 0.5, 0.25, 0.125}) {
             Numbers doublings = at_.doublings;
             std::ranges::transform(
                 doublings, target, doublings.begin(),
                 [&](double from, double to) { return std::lerp(from, to, share); });
             Point next = point(doublings);
-            if (dot(next.residuals, next.residuals) >= before * (1 - least_gain)) continue;
+            if (next.loss() >= at_.loss() * (1 - least_gain)) continue;
             at_ = std::move(next);
             return true;
         }

@@ -2,8 +2,6 @@
 
 #include <functional>
 
-#include "circuit/gates/loading.hpp"
-
 namespace gfsim::explore {
 namespace {
 
@@ -18,29 +16,35 @@ circuit::PerCell per_cell(const CellLibrary& library, const Figure& figure) {
 }  // namespace
 
 circuit::Technology table_figures(const CellLibrary& library) {
-    const auto driving = [&](int loads) {
-        return [&, loads](const CellFigures& cell) {
-            return cell.delay_ns + cell.delay_ns_per_pf * loads * library.xor2.input_pf;
-        };
-    };
+    // ABC buffers a net whose load is this many times its driver's input capacitance. It takes a
+    // flip-flop for a buffer.
+    constexpr double max_gain = 9;
+    circuit::PerCell limit_pf =
+        per_cell(library, [](const CellFigures& cell) { return max_gain * cell.input_pf; });
+    limit_pf.flip_flop = max_gain * library.buffer.input_pf;
     const circuit::PerCell area = per_cell(library, &CellFigures::area_um2);
-    const circuit::PerCell delay = per_cell(library, driving(1));
-    return {.name = library.name,
-            .area_um2 = area.gate,
-            .flip_flop_area_um2 = area.flip_flop,
-            .nand2_area_um2 = library.nand2.area_um2,
-            .delay_ns = delay.gate,
-            .fan_out_delay_ns = driving(4)(library.buffer) / 4,
-            .register_overhead_ns = delay.flip_flop + library.flip_flop.setup_ns,
-            .buffer_area_um2 = library.buffer.area_um2 / (circuit::max_unbuffered_fan_out - 1),
-            .xor_fan_out_delay_ns = library.xor2.delay_ns_per_pf * library.xor2.input_pf / 4,
-            .inner_area = {.logic = 0.6, .mux = 0.75},
-            .inner_delay = {.logic = 0.6, .mux = 0.4},
-            .energy = circuit::EnergyFigures{
-                .output_toggle_pj = per_cell(library, &CellFigures::output_toggle_pj),
-                .input_toggle_pj = per_cell(library, &CellFigures::input_toggle_pj),
-                .clock_pin_pj = library.flip_flop.clock_pin_pj,
-                .leakage_nw = per_cell(library, &CellFigures::leakage_nw)}};
+    const circuit::PerCell delay = per_cell(library, &CellFigures::delay_ns);
+    const CellFigures& buffer = library.buffer;
+    return {
+        .name = library.name,
+        .area_um2 = area.gate,
+        .flip_flop_area_um2 = area.flip_flop,
+        .nand2_area_um2 = library.nand2.area_um2,
+        .delay_ns = delay.gate,
+        .fan_out_delay_ns = buffer.delay_ns / 4 + buffer.delay_ns_per_pf * library.xor2.input_pf,
+        .register_overhead_ns = delay.flip_flop + library.flip_flop.setup_ns,
+        .buffer_area_um2 = buffer.area_um2 / 5,
+        .sizing_area_um2 = library.xor2.area_um2 / 8,
+        .load = {.input_pf = per_cell(library, &CellFigures::input_pf),
+                 .limit_pf = limit_pf,
+                 .delay_ns_per_pf = per_cell(library, &CellFigures::delay_ns_per_pf)},
+        .inner_area = {.logic = 0.6, .mux = 0.75},
+        .inner_delay = {.logic = 0.6, .mux = 0.4},
+        .energy = circuit::EnergyFigures{
+            .output_toggle_pj = per_cell(library, &CellFigures::output_toggle_pj),
+            .input_toggle_pj = per_cell(library, &CellFigures::input_toggle_pj),
+            .clock_pin_pj = library.flip_flop.clock_pin_pj,
+            .leakage_nw = per_cell(library, &CellFigures::leakage_nw)}};
 }
 
 }  // namespace gfsim::explore

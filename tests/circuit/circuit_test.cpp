@@ -1,4 +1,5 @@
 #include <catch2/catch.hpp>
+#include <cmath>
 #include <random>
 
 #include "base/errors.hpp"
@@ -287,7 +288,8 @@ TEST_CASE("a path is timed across blocks, with the fan-out of all instances") {
     CHECK(cost.critical_path.front().signal == "b");
     CHECK(cost.critical_path.front().fan_out == 4);
     CHECK(cost.critical_path.back().signal == "s3.y");
-    CHECK(cost.cpd_ns == 10 + 2 * 0.25 + 4);
+    // Each stage can wait four doublings longer for `b` than the one before it.
+    CHECK(cost.cpd_ns == Approx(10 + 0.25 * std::log2(1 + 0x1p-4 + 0x1p-8 + 0x1p-12) + 4));
 }
 
 TEST_CASE("a held input gets a support register when its block stands alone") {

@@ -105,6 +105,21 @@ def test_a_failing_tool_gives_no_number(gfsim, broken, tool, script, message):
     assert message in finished.stderr
 
 
+def test_cells_that_abc_cannot_use_are_named_as_the_cause(gfsim, root):
+    finished = gfsim("synth", *DESIGN, "--liberty", root / "tests/data/tiny.lib", "--tech", "unit")
+    assert (finished.returncode, finished.stdout) == (1, "")
+    (message,) = finished.stderr.splitlines()
+    assert "ABC cannot use the library's cells (Table cannot be found)" in message
+    assert "output transition" in message
+
+
+def test_a_crash_of_abc_is_reported_with_its_step(gfsim, broken):
+    env = broken("berkeley-abc", "echo '+ upsize'; echo 'Out of memory'; exit 1")
+    finished = gfsim("synth", *DESIGN, "--liberty", LIBERTY, env=env)
+    assert (finished.returncode, finished.stdout) == (1, "")
+    assert "ABC could not map the design, in 'upsize' (Out of memory)" in finished.stderr
+
+
 def test_a_hanging_tool_is_stopped_with_what_it_started(gfsim, broken, tmp_path):
     (tmp_path / "scratch").mkdir()
     env = broken("yosys", f"(sleep 2; touch '{tmp_path}/survived') & wait")
@@ -214,6 +229,7 @@ def test_a_failed_calibration_keeps_the_old_file(gfsim, broken, tmp_path):
         (lambda t: t["area_um2"].pop("mux2"), "mux2"),
         (lambda t: t["delay_ns"].update(xor2=-0.1), "delay_ns.xor2"),
         (lambda t: t["energy"]["leakage_nw"].update(nand3=1), "nand3"),
+        (lambda t: t["load"]["input_pf"].update(xor2=0), "load.input_pf.xor2"),
         (lambda t: t.update(fpga={"lut_inputs": 4}), "area_um2"),
     ],
 )
