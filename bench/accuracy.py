@@ -13,23 +13,25 @@ from measure import GFSIM, ROOT, figure, measure, print_table, verdict
 Record = dict[str, Any]
 
 DEBIAN_LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
+MAIN_DESIGNS = ROOT / "bench" / "accuracy-designs.txt"
 WORST_ERRORS = {"area_um2": 0.05, "cpd_ns": 0.15, "luts": 0.20, "lut_levels": 0.20}
 LEAST_RANK_CORRELATION = 0.98
 
 
-def read_designs(for_fpga: bool) -> list[str]:
-    lines = (ROOT / "bench" / "accuracy-designs.txt").read_text().splitlines()
+def read_designs(path: Path, for_fpga: bool) -> list[str]:
+    lines = path.read_text().splitlines()
     designs = [
         line.removesuffix(" *")
         for line in lines
-        if not line.startswith("#") and (line.endswith("*") or not for_fpga)
+        if line and not line.startswith("#") and (line.endswith("*") or not for_fpga)
     ]
     fitted = json.loads((ROOT / "configs" / "calibration.json").read_text())["fitted"]
     if seen := set(designs) & set(fitted):
         raise SystemExit(f"these designs are in the fit: {sorted(seen)}")
     architectures = {item["arch"] for item in json.loads(measure(GFSIM, "list", "--json").output)}
-    if missing := architectures - {design.split()[0] for design in designs}:
-        raise SystemExit(f"accuracy-designs.txt lacks {sorted(missing)}")
+    missing = architectures - {design.split()[0] for design in designs}
+    if missing and path == MAIN_DESIGNS:
+        raise SystemExit(f"{path.name} lacks {sorted(missing)}")
     return designs
 
 
@@ -63,8 +65,10 @@ def summary(records: Sequence[Record], fields: Sequence[str]) -> Iterator[list[s
     yield ["area × time", f"rank correlation {agreement:.4f}", target]
 
 
-def report(title: str, options: Sequence[str | Path], for_fpga: bool, jobs: int) -> None:
-    designs = read_designs(for_fpga)
+def report(
+    title: str, path: Path, options: Sequence[str | Path], for_fpga: bool, jobs: int
+) -> None:
+    designs = read_designs(path, for_fpga)
     fields = ["luts", "lut_levels"] if for_fpga else ["area_um2", "cpd_ns"]
     records: list[Record] = []
 
@@ -101,16 +105,20 @@ def main() -> None:
         metavar="NAME|FILE",
         help="the library's technology, if it is not a shipped one; or alone, an FPGA",
     )
+    parser.add_argument(
+        "--designs", type=Path, default=MAIN_DESIGNS, metavar="FILE", help="another list"
+    )
     parser.add_argument("--jobs", type=int, default=2, metavar="N", help="tools at a time")
     arguments = parser.parse_args()
 
     technology = ["--tech", arguments.tech] if arguments.tech else []
     if arguments.liberty or not technology:
         liberty = arguments.liberty or DEBIAN_LIBERTY
-        report(liberty.name, ["--liberty", liberty, *technology], False, arguments.jobs)
+        options = ["--liberty", liberty, *technology]
+        report(liberty.name, arguments.designs, options, False, arguments.jobs)
     if not arguments.liberty:
         for fpga in [arguments.tech] if technology else ["virtex2", "xilinx7"]:
-            report(fpga, ["--tech", fpga], True, arguments.jobs)
+            report(fpga, arguments.designs, ["--tech", fpga], True, arguments.jobs)
 
 
 if __name__ == "__main__":
