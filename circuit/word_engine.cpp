@@ -2,22 +2,22 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
+#include <algorithm>
+#include <limits>
 #include <stdexcept>
 
+#include "circuit/engine/program.hpp"
 #include "circuit/engine/scheduler.hpp"
 
 namespace gfsim::circuit {
 
 using engine::Goal;
-using engine::Instruction;
 using engine::Limb;
+using engine::Program;
 
 namespace {
 
-void run(const Instruction* program) {
-    while (program != nullptr) program = program->run(program);
-}
+constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
 
 }  // namespace
 
@@ -25,12 +25,16 @@ void run(const Instruction* program) {
 /// between clocks the two are equal, and a register that holds costs nothing.
 struct WordEngine::Machine {
     struct Output {
-        /// Null if the output is a register or an input itself.
-        const Instruction* program;
+        /// Empty if the output is a register or an input itself.
+        Program program;
         std::span<const Limb> value;
+        /// For one bit of a register or an input, which can be read without the program.
+        const Limb* flag = nullptr;
+        Limb mask = 0;
     };
 
-    Machine(const Circuit& simulated, Isa isa) : circuit(simulated), plans(arena) {
+    Machine(const Circuit& simulated, std::int64_t interpreted_edges)
+        : circuit(simulated), edges_to_translation(interpreted_edges), plans(arena) {
         std::vector<const Limb*> values(circuit.signal_count());
         place_inputs(values);
         std::vector<Goal> goals = place_registers(values);
@@ -41,20 +45,58 @@ struct WordEngine::Machine {
                              .destination = tallies + i,
                              .is_tally = true});
         }
-        clock = engine::schedule(circuit, goals, values, arena, plans, isa);
+        clock = make_program(goals, values, {next, present, static_cast<int>(state_limbs)});
 
         for (const Block::Port& port : top.outputs) {
-            const Signal signal = circuit.driver(0, port.node);
-            const int limbs = words_for(top.width(port.node));
-            if (values[signal] != nullptr) {
-                outputs.push_back({nullptr, std::span(values[signal], limbs)});
-                continue;
-            }
-            Limb* const value = arena.limbs(limbs);
-            outputs.push_back(
-                {engine::schedule(circuit, {{signal, value, limbs}}, values, arena, plans, isa),
-                 std::span(value, limbs)});
+            outputs.push_back(make_output(circuit.driver(0, port.node), values));
         }
+    }
+
+    Output make_output(Signal signal, const std::vector<const Limb*>& values) {
+        const Node& node = circuit.node(signal);
+        const int limbs = words_for(node.width);
+        if (values[signal] != nullptr)
+            return {{}, std::span(values[signal], limbs), values[signal], ~Limb{0}};
+        Limb* const value = arena.limbs(limbs);
+        Output output{make_program({{signal, value, limbs}}, values), std::span(value, limbs)};
+        if (node.op == Op::wiring && node.width == 1) {
+            const Limb* const source = values[circuit.operands(signal).front()];
+            const int from = node.segments().front().from;
+            if (source != nullptr) output.flag = source + from / 64;
+            output.mask = Limb{1} << (from % 64);
+        }
+        return output;
+    }
+
+    Program make_program(const std::vector<Goal>& goals, const std::vector<const Limb*>& values,
+                         const engine::Commit& commit = {}) {
+        engine::Schedule schedule = engine::schedule(circuit, goals, values, arena, plans);
+        schedule.commit = commit;
+        return {circuit, std::move(schedule), arena, plans};
+    }
+
+    bool is_high(const Output& output) const {
+        if (output.flag != nullptr) return (*output.flag & output.mask) != 0;
+        output.program.run();
+        return output.value.front() != 0;
+    }
+
+    /// Returns the number of edges: one, and up to `most` while the flag is low.
+    std::int64_t step(const Limb* flag, Limb mask, std::int64_t most) {
+        if (edges_to_translation == 0) [[unlikely]]
+            translate();
+        most = std::min(most, edges_to_translation);
+        const std::int64_t edges = most - clock.repeat(flag, mask, most);
+        edges_to_translation -= edges;
+        return edges;
+    }
+
+    std::int64_t step() { return step(reset, 0, 1); }
+
+    void translate() {
+        edges_to_translation = never;
+        clock.translate(circuit, arena, plans);
+        for (Output& output : outputs) output.program.translate(circuit, arena, plans);
     }
 
     void place_inputs(std::vector<const Limb*>& values) {
@@ -85,12 +127,8 @@ struct WordEngine::Machine {
         return goals;
     }
 
-    void step() const {
-        run(clock);
-        std::memcpy(present, next, state_limbs * sizeof(Limb));
-    }
-
     const Circuit& circuit;
+    std::int64_t edges_to_translation;
     engine::Arena arena;
     engine::Plans plans;
     Limb* reset = nullptr;
@@ -100,12 +138,13 @@ struct WordEngine::Machine {
     Limb* present = nullptr;
     Limb* next = nullptr;
     Limb* tallies = nullptr;
-    const Instruction* clock = nullptr;
+    Program clock;
     std::vector<Output> outputs;
 };
 
-WordEngine::WordEngine(const Circuit& circuit, Isa isa)
-    : machine_(std::make_unique<Machine>(circuit, isa)) {}
+WordEngine::WordEngine(const Circuit& circuit, Isa isa, int interpreted_edges)
+    : machine_(
+          std::make_unique<Machine>(circuit, isa == Isa::portable ? never : interpreted_edges)) {}
 WordEngine::~WordEngine() = default;
 WordEngine::WordEngine(WordEngine&&) noexcept = default;
 
@@ -132,13 +171,13 @@ void WordEngine::step() {
 }
 
 std::int64_t WordEngine::step_until(int output_port, std::int64_t limit) {
-    const Machine& machine = *machine_;
-    const Machine::Output output = machine.outputs[output_port];
-    for (std::int64_t edges = 0;; ++edges) {
-        run(output.program);
-        if (output.value.front() != 0 || edges >= limit) return edges;
-        machine.step();
+    const Machine::Output& output = machine_->outputs[output_port];
+    std::int64_t edges = 0;
+    while (edges < limit && !machine_->is_high(output)) {
+        edges += output.flag != nullptr ? machine_->step(output.flag, output.mask, limit - edges)
+                                        : machine_->step();
     }
+    return edges;
 }
 
 Bits WordEngine::output(int port) {
@@ -148,7 +187,7 @@ Bits WordEngine::output(int port) {
 }
 
 std::span<const std::uint64_t> WordEngine::output_words(int port) {
-    run(machine_->outputs[port].program);
+    machine_->outputs[port].program.run();
     return machine_->outputs[port].value;
 }
 

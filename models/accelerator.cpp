@@ -59,6 +59,9 @@ Accelerator::Accelerator(const sc_core::sc_module_name& name, std::shared_ptr<Co
           options.max_latency_cycles.value_or(std::numeric_limits<std::int64_t>::max())),
       operands_(buffers_for(*core_, core_->inputs())),
       results_(buffers_for(*core_, core_->outputs())) {
+    for (const Core::Port& port : core_->inputs()) {
+        input_words_.push_back(core_->engine().input_words(port.index));
+    }
     SC_METHOD(drive_interrupt);
     sensitive << interrupt_changed_;
     dont_initialize();
@@ -90,7 +93,7 @@ std::uint64_t Accelerator::offset_of(std::string_view port) const {
     throw BadInput(unknown_name("port", port, names));
 }
 
-void Accelerator::b_transport(Payload& payload, sc_time& delay) {
+[[gnu::hot, gnu::flatten]] void Accelerator::b_transport(Payload& payload, sc_time& delay) {
     const Register reg = decode(payload.get_address());
     const unsigned length = payload.get_data_length();
     tlm::tlm_response_status response = tlm::TLM_OK_RESPONSE;
@@ -123,7 +126,7 @@ unsigned Accelerator::transport_dbg(Payload& payload) {
     return length;
 }
 
-Accelerator::Register Accelerator::decode(std::uint64_t address) {
+inline Accelerator::Register Accelerator::decode(std::uint64_t address) {
     using Kind = Register::Kind;
     const auto within = [](Kind kind, std::span<std::uint64_t> words, std::uint64_t offset) {
         const std::span bytes(reinterpret_cast<unsigned char*>(words.data()), words.size_bytes());
@@ -180,11 +183,15 @@ tlm::tlm_response_status Accelerator::write(const Register& reg, const Payload& 
 void Accelerator::store_operand(const Register& reg, const Payload& payload, std::size_t length) {
     std::memcpy(reg.bytes.data(), payload.get_data_ptr(), length);
     Bits& operand = operands_[page_index(payload.get_address(), registers::operand(0))];
+    const std::size_t end_bit = 8 * (payload.get_address() % registers::page_bytes + length);
+    const std::size_t excess_bits = end_bit - std::min<std::size_t>(end_bit, operand.width());
+    // Reading the buffer back would wait for the copy, so the payload says whether to.
+    if (excess_bits < 8 && payload.get_data_ptr()[length - 1] >> (8 - excess_bits) == 0) return;
     operand.mutable_words().back() &= ~std::uint64_t{0} >> (-operand.width() & 63);
 }
 
 bool Accelerator::busy_after(const sc_time& delay) const {
-    return sc_core::sc_time_stamp() + delay < busy_until_;
+    return now(*this) + delay < busy_until_;
 }
 
 void Accelerator::start(const sc_time& delay) {
@@ -200,14 +207,11 @@ void Accelerator::start(const sc_time& delay) {
 
 void Accelerator::run_at_once(const sc_time& delay) {
     circuit::WordEngine& engine = core_->engine();
-    for (int i = 0; i < operands_.size(); ++i) {
-        std::ranges::copy(operands_[i].words(),
-                          engine.input_words(core_->inputs()[i].index).begin());
+    for (std::size_t i = 0; i < input_words_.size(); ++i) {
+        std::ranges::copy(operands_[i].words(), input_words_[i].begin());
     }
     core_->clock(true);
-    for (const Core::Port& port : core_->inputs()) {
-        std::ranges::fill(engine.input_words(port.index), 0);
-    }
+    for (const std::span<std::uint64_t> words : input_words_) std::ranges::fill(words, 0);
     const std::optional<std::int64_t> latency = core_->clock_until_done(max_latency_cycles_);
     for (int i = 0; i < results_.size(); ++i) {
         std::ranges::copy(engine.output_words(core_->outputs()[i].index),
@@ -244,7 +248,7 @@ void Accelerator::pulse_clock() {
 void Accelerator::finish(std::optional<std::int64_t> latency, const sc_time& delay) {
     latency_cycles_ = latency.value_or(max_latency_cycles_);
     ending_bit_ = latency ? registers::done_bit : registers::timed_out_bit;
-    busy_until_ = sc_core::sc_time_stamp() + delay;
+    busy_until_ = now(*this) + delay;
     request_interrupt(true);
 }
 
@@ -257,7 +261,7 @@ void Accelerator::drive_interrupt() {
     const bool early = busy_after(sc_core::SC_ZERO_TIME);
     interrupt->write(interrupt_wanted_ && !early);
     if (interrupt_wanted_ && early) {
-        interrupt_changed_.notify(busy_until_ - sc_core::sc_time_stamp());
+        interrupt_changed_.notify(busy_until_ - now(*this));
     }
 }
 

@@ -2,19 +2,27 @@
 
 #include <stdexcept>
 
+#include "circuit/engine/convolution.hpp"
+
 namespace gfsim::circuit::engine {
 
-Emitter::Emitter(const Circuit& circuit, const std::vector<const Limb*>& values, Arena& arena,
-                 Plans& plans, [[maybe_unused]] Isa isa)
-    : circuit_(circuit), values_(values), arena_(arena), plans_(plans) {
-#if defined(__x86_64__)
-    if (isa != Isa::portable) find_kernel_ = avx2::find_kernel;
-#endif
+const Instruction* Emitter::program() {
+    const auto [from, to, limbs] = schedule_.commit;
+    const Instruction* const last =
+        limbs > 0 ? add(KernelKind::copy, {.out = to, .a = from, .limbs = limbs}) : nullptr;
+    std::vector<const Instruction*> firsts;
+    firsts.reserve(schedule_.steps.size());
+    const auto first_of = [&](int index) { return index == no_step ? last : firsts[index]; };
+    for (const Step& each : schedule_.steps) {
+        firsts.push_back(step(each, first_of(each.next), first_of(each.otherwise)));
+    }
+    return firsts.empty() ? last : firsts.back();
 }
 
-const Instruction* Emitter::task(Signal signal, const Task& task, Limb* out,
-                                 const Instruction* next) {
-    Instruction base{.next = next, .out = out, .limbs = words_for(width(signal))};
+const Instruction* Emitter::compute(const Step& step, const Instruction* next) {
+    const Signal signal = step.signal;
+    const Task& task = step.task;
+    Instruction base{.next = next, .out = step.out, .limbs = step.limbs};
     base.mask = ~Limb{0} >> (64 * base.limbs - width(signal));
     const auto input = [&](std::size_t i) {
         return i < task.inputs.size() ? value_or(task.inputs[i], nullptr) : nullptr;
@@ -42,31 +50,47 @@ const Instruction* Emitter::task(Signal signal, const Task& task, Limb* out,
     return plain(circuit_.node(signal), task, base);
 }
 
-const Instruction* Emitter::copy(Signal from, Limb* out, int limbs, const Instruction* next) {
-    const Limb* source = value_or(from, plans_.zeros(limbs));
-    if (source == out) return next;
-    return add(KernelKind::copy, {.next = next, .out = out, .a = source, .limbs = limbs});
+const Instruction* Emitter::step(const Step& step, const Instruction* next,
+                                 const Instruction* otherwise) {
+    Instruction base{.next = next, .out = step.out, .limbs = step.limbs};
+    switch (step.kind) {
+    case Step::Kind::copy:
+        base.a = value_or(step.signal, plans_.zeros(step.limbs));
+        return add(KernelKind::copy, base);
+    case Step::Kind::tally:
+        base.count = step.high_if ? 1 : 0;
+        return add(KernelKind::tally, testing(step.task.test, base));
+    case Step::Kind::branch:
+        base.plan = otherwise;
+        return add(KernelKind::branch, testing(step.task.test, base));
+    case Step::Kind::watch:
+        return watch(step, next, otherwise);
+    case Step::Kind::compute:
+        break;
+    }
+    return compute(step, next);
 }
 
-const Instruction* Emitter::branch(const Test& test, const Instruction* if_holds,
-                                   const Instruction* otherwise) {
-    if (if_holds == otherwise) return otherwise;
-    return add(KernelKind::branch, testing(test, {.next = if_holds, .plan = otherwise}));
-}
-
-const Instruction* Emitter::tally(const Condition& condition, Limb* counter,
-                                  const Instruction* next) {
-    const Instruction base{.next = next, .out = counter, .count = condition.high_if ? 1 : 0};
-    return add(KernelKind::tally, testing(condition.test, base));
+const Instruction* Emitter::watch(const Step& step, const Instruction* if_changed,
+                                  const Instruction* otherwise) {
+    std::vector<const Limb*> watched;
+    for (const Signal input : step.task.inputs) {
+        for (int i = 0; i < words_for(width(input)); ++i) watched.push_back(value(input) + i);
+    }
+    const WatchPlan plan{arena_.keep_all<const Limb*>(watched), otherwise};
+    return add(KernelKind::watch, {.next = if_changed,
+                                   .out = step.out,
+                                   .plan = arena_.keep(plan),
+                                   .count = static_cast<int>(watched.size())});
 }
 
 const Instruction* Emitter::add(KernelKind kind, Instruction instruction) {
-    instruction.run = find_kernel_(kind, instruction.limbs);
+    instruction.kind = kind;
     return arena_.keep(instruction);
 }
 
 Instruction Emitter::testing(const Test& test, Instruction instruction) const {
-    instruction.c = values_[test.signal] + test.limb;
+    instruction.c = value(test.signal) + test.limb;
     instruction.mask = test.mask;
     instruction.value = test.value;
     return instruction;
@@ -81,12 +105,27 @@ const Instruction* Emitter::combine(const Task& task, Instruction base) {
     if (task.inputs.size() == 2 && std::ranges::all_of(task.segments, is_whole)) {
         return add(KernelKind::bitwise_xor, base);
     }
+    if (base.limbs == 1) return narrow_combine(task, base);
     std::vector<Term> terms;
     terms.reserve(task.segments.size());
     for (const Segment& segment : task.segments) {
-        terms.push_back(plans_.term(values_[task.inputs[segment.operand]], segment, base.limbs));
+        terms.push_back(plans_.term(value(task.inputs[segment.operand]), segment, base.limbs));
     }
     base.plan = arena_.keep_all<Term>(terms);
+    base.count = static_cast<int>(terms.size());
+    return add(KernelKind::combine, base);
+}
+
+const Instruction* Emitter::narrow_combine(const Task& task, Instruction base) {
+    std::vector<NarrowTerm> terms;
+    for (auto [operand, from, to, width] : task.segments) {
+        for (int taken = 0; width > 0; from += taken, to += taken, width -= taken) {
+            taken = std::min(width, 64 - from % 64);
+            terms.push_back({value(task.inputs[operand]) + from / 64,
+                             ~Limb{0} >> (64 - taken) << to, (to - from) & 63});
+        }
+    }
+    base.plan = arena_.keep_all<NarrowTerm>(terms);
     base.count = static_cast<int>(terms.size());
     return add(KernelKind::combine, base);
 }
@@ -124,7 +163,7 @@ const Instruction* Emitter::plain(const Node& node, const Task& task, Instructio
     }
     case Op::dot: {
         std::vector<const Limb*> rows;
-        for (const Signal row : std::span(task.inputs).subspan(2)) rows.push_back(values_[row]);
+        for (const Signal row : std::span(task.inputs).subspan(2)) rows.push_back(value(row));
         base.plan = static_cast<const void*>(arena_.keep_all<const Limb*>(rows));
         base.count = input_width;
         return add(KernelKind::dot, base);
@@ -134,8 +173,7 @@ const Instruction* Emitter::plain(const Node& node, const Task& task, Instructio
     case Op::carryless:
         return carryless(node, task, base);
     case Op::sliding:
-        base.plan = plans_.sliding(node, input_width, width(task.inputs[1]), width(task.inputs[2]));
-        return add(KernelKind::sliding, base);
+        return sliding(node, task, base);
     default:
         throw std::logic_error("an operation has no kernel");
     }
@@ -146,8 +184,8 @@ const Instruction* Emitter::chain(KernelKind kind, const std::vector<Signal>& te
     Limb* const out = base.out;
     for (std::size_t i = terms.size() - 1; i > 0; --i) {
         Limb* const partial = i == 1 ? nullptr : arena_.limbs(base.limbs);
-        base.a = i == 1 ? values_[terms[0]] : partial;
-        base.b = values_[terms[i]];
+        base.a = i == 1 ? value(terms[0]) : partial;
+        base.b = value(terms[i]);
         base.next = add(kind, base);
         base.out = partial != nullptr ? partial : out;
     }
@@ -186,13 +224,51 @@ const Instruction* Emitter::carryless(const Node& node, const Task& task, Instru
         base.count = node.amount;
         return add(KernelKind::short_carryless, base);
     }
-    Limb* const product = arena_.limbs(node.amount / 64 + base.limbs + 2);
-    base.plan = arena_.keep(CarrylessPlan{a_limbs, b_limbs, node.amount, product});
+    base.plan = plans_.carryless(a_limbs, b_limbs, node.amount, base.limbs);
     return add(KernelKind::carryless, base);
 }
 
+const Instruction* Emitter::sliding(const Node& node, const Task& task, Instruction base) {
+    const int a_width = width(task.inputs[0]);
+    const int b_width = width(task.inputs[1]);
+    const int slices = width(task.inputs[2]);
+    const std::vector<Convolution> parts = find_convolutions(node.form(), a_width, b_width, slices);
+    if (parts.empty()) {
+        base.plan = plans_.sliding(node, a_width, b_width, slices);
+        return add(KernelKind::sliding, base);
+    }
+    Limb* const sum = arena_.limbs(base.limbs);
+    const Instruction* next = base.next;
+    const auto prepend = [&](KernelKind kind, Instruction instruction) {
+        instruction.next = next;
+        next = add(kind, instruction);
+    };
+    prepend(KernelKind::bitwise_xor, {.out = base.out, .a = sum, .b = base.d, .limbs = base.limbs});
+    prepend(KernelKind::bitwise_and, {.out = sum, .a = sum, .b = base.c, .limbs = base.limbs});
+    const int a_limbs = words_for(a_width);
+    for (const Convolution& part : parts) {
+        const int factor_limbs = words_for(part.factor_width);
+        Limb* const factor = arena_.limbs(factor_limbs);
+        Limb* const reversed = part.reverses_a ? arena_.limbs(a_limbs) : nullptr;
+        prepend(KernelKind::carryless,
+                {.out = sum,
+                 .a = factor,
+                 .b = part.reverses_a ? reversed : base.a,
+                 .c = &part == &parts.back() ? plans_.zeros(base.limbs) : sum,
+                 .plan = plans_.carryless(factor_limbs, a_limbs, 64 * a_limbs - 1, base.limbs),
+                 .mask = base.mask,
+                 .limbs = base.limbs});
+        if (part.reverses_a) {
+            prepend(KernelKind::reverse, {.out = reversed, .a = base.a, .limbs = a_limbs});
+        }
+        next = combine({Task::Kind::combine, {task.inputs[1]}, part.factor},
+                       {.next = next, .out = factor, .limbs = factor_limbs});
+    }
+    return next;
+}
+
 const Limb* Emitter::value_or(Signal signal, const Limb* absent) const {
-    return signal == no_signal ? absent : values_[signal];
+    return signal == no_signal ? absent : value(signal);
 }
 
 }  // namespace gfsim::circuit::engine

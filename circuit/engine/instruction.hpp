@@ -2,8 +2,7 @@
 
 #include <cstdint>
 
-// What the word-level engine runs. Kernels are compiled once for each instruction-set level, so
-// everything that they see is plain data.
+// What the interpreter of the word-level engine runs: a chain of portable kernels.
 
 namespace gfsim::circuit::engine {
 
@@ -13,35 +12,23 @@ using Limb = std::uint64_t;
 /// one, to either side of a value.
 constexpr int max_unrolled_limbs = 10;
 
-struct Instruction;
-/// Returns the instruction to run next; null ends a program.
-using Kernel = const Instruction* (*)(const Instruction*);
-
-struct Instruction {
-    Kernel run = nullptr;
-    const Instruction* next = nullptr;
-    Limb* out = nullptr;
-    const Limb* a = nullptr;
-    const Limb* b = nullptr;
-    const Limb* c = nullptr;
-    const Limb* d = nullptr;
-    const void* plan = nullptr;
-    Limb mask = 0;
-    Limb value = 0;
-    int limbs = 0;
-    int count = 0;
-};
+/// Of each pair of fields of this width, a power of two, the lower one.
+constexpr Limb lower_of_pairs(int width) {
+    return ~Limb{0} / ((Limb{1} << width) + 1);
+}
 
 /// "The condition" is (*c & mask) == value. Unless noted, `limbs` is the length of `out`.
 enum class KernelKind : std::uint8_t {
     branch,  ///< to `next` if the condition holds, else to the instruction `plan`
     tally,   ///< adds one to *out if the condition is `count`
+    watch,   ///< a Step::Kind::watch of `count` limbs; see WatchPlan
     select,  ///< a if the condition holds, else b
     copy,
+    reverse,  ///< all the bits of the limbs of a
     bitwise_xor,
     bitwise_and,
     bitwise_or,
-    combine,          ///< the sum of `count` Terms
+    combine,          ///< the sum of `count` Terms, or for one limb NarrowTerms
     equals,           ///< (a == b) ^ value, over `limbs`
     less,             ///< a < b, over `limbs`
     increment,        ///< `mask` is that of the top limb
@@ -55,6 +42,26 @@ enum class KernelKind : std::uint8_t {
     sliding,          ///< see SlidingPlan
 };
 
+struct Instruction {
+    KernelKind kind = KernelKind::copy;
+    const Instruction* next = nullptr;  ///< null ends a program
+    Limb* out = nullptr;
+    const Limb* a = nullptr;
+    const Limb* b = nullptr;
+    const Limb* c = nullptr;
+    const Limb* d = nullptr;
+    const void* plan = nullptr;
+    Limb mask = 0;
+    Limb value = 0;
+    int limbs = 1;
+    int count = 0;
+};
+
+struct WatchPlan {
+    const Limb* const* watched;
+    const Instruction* if_unchanged;
+};
+
 /// Limb i of a term is mask[i] & (source >> shift)[i]. It adds to out[first + i] for i < limbs.
 struct Term {
     const Limb* source;
@@ -62,6 +69,13 @@ struct Term {
     int shift;
     int first;
     int limbs;
+};
+
+/// mask & (*source, rotated to the left)
+struct NarrowTerm {
+    const Limb* source;
+    Limb mask;
+    int rotation;
 };
 
 /// The images of the 16 values of four input bits.
@@ -93,7 +107,11 @@ struct CarrylessPlan {
     int a_limbs;
     int b_limbs;
     int from;
-    Limb* product;
+    /// The 16 multiples of `a` by a nibble, with zeros around each for as far as the kernel reads.
+    Limb* multiples;
+    int limbs_between_multiples;
+    /// Of the result's limbs and one to either side.
+    Limb* sum;
 };
 
 /// The slices of a sliding form are the bits of a limb. Eight copies of an operand, repeated
@@ -102,31 +120,6 @@ struct Windows {
     int width;
     int limbs_per_copy;
     Limb* copies;
-};
-
-/// Sixteen signals in sixteen slices: a byte each for the first eight slices, then for the others.
-struct alignas(32) Row {
-    std::uint8_t bytes[32];
-};
-
-/// One source row's part in a new row: for each signal the one to take, or 0x80 for none.
-struct Shuffle {
-    std::uint8_t picks[16];
-    std::uint32_t row_offset_bytes;
-};
-
-/// A diagonal sliding form as sums of shuffled rows. Bit 128c + 8j + v of an operand is signal j of
-/// its row 8c + v, which is just the operand shifted by v; products are laid out likewise.
-struct ShufflePlan {
-    int a_chunks;
-    int b_chunks;
-    int tree_rows;
-    int product_chunks;
-    /// Those of a, of b, and of the trees.
-    Row* rows;
-    /// How many shuffles each sum has: one sum for each tree row, then two for each product row.
-    const std::uint32_t* counts;
-    const Shuffle* shuffles;
 };
 
 /// out = d + the form over a and b, with enables c.
@@ -155,15 +148,8 @@ struct SlidingPlan {
     /// The result before it is wrapped around.
     Limb* stream;
     int stream_limbs;
-    /// If not null, a faster way where the processor has byte shuffles.
-    const ShufflePlan* shuffles;
 };
 
-namespace portable {
-Kernel find_kernel(KernelKind kind, int limbs);
-}
-namespace avx2 {
-Kernel find_kernel(KernelKind kind, int limbs);
-}
+void interpret(const Instruction* first);
 
 }  // namespace gfsim::circuit::engine

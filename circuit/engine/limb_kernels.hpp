@@ -1,9 +1,12 @@
 #pragma once
 
+#include <bit>
+#include <cstring>
+#include <utility>
+
 #include "circuit/engine/instruction.hpp"
 
 // Kernels for control, bitwise logic and linear maps. N is the number of limbs, or 0 for any.
-// The unnamed namespace keeps the copies for different instruction sets apart.
 
 namespace gfsim::circuit::engine {
 namespace {
@@ -66,6 +69,16 @@ inline const Instruction* tally(const Instruction* in) {
     return in->next;
 }
 
+inline const Instruction* watch(const Instruction* in) {
+    const auto& plan = *static_cast<const WatchPlan*>(in->plan);
+    Limb* const record = in->out;
+    Limb difference = std::exchange(record[0], 1) ^ 1;
+    for (int i = 0; i < in->count; ++i) {
+        difference |= std::exchange(record[i + 1], *plan.watched[i]) ^ *plan.watched[i];
+    }
+    return difference != 0 ? in->next : plan.if_unchanged;
+}
+
 template <int N>
 const Instruction* select(const Instruction* in) {
     return Result<N>(in, condition_holds(in) ? in->a : in->b).store();
@@ -73,7 +86,24 @@ const Instruction* select(const Instruction* in) {
 
 template <int N>
 const Instruction* copy(const Instruction* in) {
+    if constexpr (N == 0) {
+        std::memcpy(in->out, in->a, in->limbs * sizeof(Limb));
+        return in->next;
+    }
     return Result<N>(in, in->a).store();
+}
+
+inline const Instruction* reverse(const Instruction* in) {
+    for (int i = 0; i < in->limbs; ++i) {
+        Limb limb = __builtin_bswap64(in->a[in->limbs - 1 - i]);
+#pragma GCC unroll 3
+        for (const int distance : {4, 2, 1}) {
+            limb = (limb & lower_of_pairs(distance)) << distance |
+                   (limb >> distance & lower_of_pairs(distance));
+        }
+        in->out[i] = limb;
+    }
+    return in->next;
 }
 
 template <int N, KernelKind Kind>
@@ -102,6 +132,17 @@ const Instruction* combine(const Instruction* in) {
         }
     }
     return result.store();
+}
+
+template <>
+inline const Instruction* combine<1>(const Instruction* in) {
+    Limb sum = 0;
+    const auto* term = static_cast<const NarrowTerm*>(in->plan);
+    for (const NarrowTerm* end = term + in->count; term != end; ++term) {
+        sum ^= std::rotl(*term->source, term->rotation) & term->mask;
+    }
+    *in->out = sum;
+    return in->next;
 }
 
 inline const Instruction* equals(const Instruction* in) {

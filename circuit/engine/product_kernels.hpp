@@ -1,9 +1,5 @@
 #pragma once
 
-#if defined(__PCLMUL__)
-#include <immintrin.h>
-#endif
-
 #include "circuit/engine/limb_kernels.hpp"
 
 // Kernels for polynomial products and remainders.
@@ -16,46 +12,60 @@ struct DoubleLimb {
     Limb high;
 };
 
-#if defined(__PCLMUL__)
-
-/// One factor of several carry-less products.
-class Factor {
-public:
-    explicit Factor(Limb value) : value_(_mm_cvtsi64_si128(static_cast<long long>(value))) {}
-
-    DoubleLimb times(const Limb* other) const {
-        const __m128i product = _mm_clmulepi64_si128(
-            value_, _mm_loadl_epi64(reinterpret_cast<const __m128i*>(other)), 0);
-        return {static_cast<Limb>(_mm_cvtsi128_si64(product)),
-                static_cast<Limb>(_mm_extract_epi64(product, 1))};
+/// The time goes with the number of ones in `sparse`.
+inline DoubleLimb sparse_product(Limb sparse, Limb other) {
+    DoubleLimb product{0, 0};
+    for (Limb ones = sparse; ones != 0; ones &= ones - 1) {
+        const int shift = __builtin_ctzll(ones);
+        product.low ^= other << shift;
+        product.high ^= other >> 1 >> (63 - shift);
     }
+    return product;
+}
 
-private:
-    __m128i value_;
-};
+/// Ones at the multiples of `stride`.
+constexpr Limb comb(int stride) {
+    Limb teeth = 0;
+    for (int bit = 0; bit < 64; bit += stride) teeth |= Limb{1} << bit;
+    return teeth;
+}
 
-#else
+/// So few bits lie on one comb that their count never carries into the next tooth.
+constexpr int combed_bits(int stride) {
+    return stride * ((1 << stride) - 1);
+}
 
-/// One factor of several carry-less products. The time goes with the number of its ones.
-class Factor {
-public:
-    explicit Factor(Limb value) : value_(value) {}
-
-    DoubleLimb times(const Limb* other) const {
-        DoubleLimb product{0, 0};
-        for (Limb ones = value_; ones != 0; ones &= ones - 1) {
-            const int shift = __builtin_ctzll(ones);
-            product.low ^= *other << shift;
-            product.high ^= *other >> 1 >> (63 - shift);
+/// Integer products of bits that lie Stride apart. `narrow` has at most combed_bits(Stride).
+template <int Stride>
+[[gnu::always_inline]] inline DoubleLimb combed_product(Limb narrow, Limb other) {
+    constexpr Limb teeth = comb(Stride);
+    DoubleLimb product{0, 0};
+#pragma GCC unroll 4
+    for (int phase = 0; phase < Stride; ++phase) {
+        __uint128_t sum = 0;
+#pragma GCC unroll 4
+        for (int i = 0; i < Stride; ++i) {
+            sum ^=
+                __uint128_t{narrow & teeth << i} * (other & teeth << (phase + Stride - i) % Stride);
         }
-        return product;
+        product.low |= static_cast<Limb>(sum) & teeth << phase;
+        product.high |= static_cast<Limb>(sum >> 64) & teeth
+                                                           << (phase + 64 * (Stride - 1)) % Stride;
     }
+    return product;
+}
 
-private:
-    Limb value_;
-};
-
-#endif
+inline DoubleLimb dense_product(Limb digit, Limb other) {
+    if (digit >> combed_bits(3) == 0) return combed_product<3>(digit, other);
+    DoubleLimb product = combed_product<4>(digit & ~Limb{0} >> (64 - combed_bits(4)), other);
+#pragma GCC unroll 4
+    for (int bit = combed_bits(4); bit < 64; ++bit) {
+        const Limb row = other & -(digit >> bit & 1);
+        product.low ^= row << bit;
+        product.high ^= row >> (64 - bit);
+    }
+    return product;
+}
 
 /// Horner's rule, a limb of the digit at a time, with a division by f after each.
 template <int N>
@@ -73,10 +83,9 @@ const Instruction* ring(const Instruction* in) {
             overflow = leaving;
         });
         if (in->a != nullptr) {
-            const Factor factor(digit);
             Limb carry = 0;
             result.each([&](int i, Limb& limb) {
-                const DoubleLimb product = factor.times(in->a + i);
+                const DoubleLimb product = dense_product(digit, in->a[i]);
                 limb ^= product.low ^ carry;
                 carry = product.high;
             });
@@ -84,11 +93,11 @@ const Instruction* ring(const Instruction* in) {
         }
 
         Limb quotient = result[top] >> 1 >> (plan.top_bits - 1) | overflow << (64 - plan.top_bits);
-        if (plan.reciprocal != 0) quotient ^= Factor(plan.reciprocal).times(&quotient).high;
+        if (plan.reciprocal != 0) quotient ^= sparse_product(plan.reciprocal, quotient).high;
         Limb carry = 0;
         result.each([&](int i, Limb& limb) {
             const DoubleLimb product =
-                i < plan.tail_limbs ? Factor(plan.tail[i]).times(&quotient) : DoubleLimb{0, 0};
+                i < plan.tail_limbs ? sparse_product(plan.tail[i], quotient) : DoubleLimb{0, 0};
             limb ^= product.low ^ carry;
             carry = product.high;
         });
@@ -98,28 +107,57 @@ const Instruction* ring(const Instruction* in) {
     return result.store();
 }
 
-inline const Instruction* carryless(const Instruction* in) {
-    const auto& plan = *static_cast<const CarrylessPlan*>(in->plan);
-    const int first = plan.from >> 6;
-    const int last = first + in->limbs;
-    for (int i = first; i <= last; ++i) plan.product[i] = 0;
-    for (int j = 0; j < plan.b_limbs; ++j) {
-        const Factor factor(in->b[j]);
-        for (int i = first > j ? first - j - 1 : 0; i < plan.a_limbs && i + j <= last; ++i) {
-            const DoubleLimb product = factor.times(in->a + i);
-            plan.product[i + j] ^= product.low;
-            plan.product[i + j + 1] ^= product.high;
+inline void fill_multiples(const CarrylessPlan& plan, const Limb* a) {
+    Limb below = 0;
+    for (int i = 0; i <= plan.a_limbs; ++i) {
+        const Limb limb = i < plan.a_limbs ? a[i] : 0;
+        const Limb shifted[] = {limb, limb << 1 | below >> 63, limb << 2 | below >> 62,
+                                limb << 3 | below >> 61};
+        Limb* multiple = plan.multiples + i;
+        Limb sum = 0;
+#pragma GCC unroll 15
+        for (unsigned nibble = 1; nibble < 16; ++nibble) {
+            for (int bit = 0; bit <= std::countr_zero(nibble); ++bit) sum ^= shifted[bit];
+            *(multiple += plan.limbs_between_multiples) = sum;
+        }
+        below = limb;
+    }
+}
+
+/// López and Dahab's comb, on those limbs of the product that can reach the result.
+template <int N>
+const Instruction* carryless(const Instruction* in) {
+    const CarrylessPlan plan = *static_cast<const CarrylessPlan*>(in->plan);
+    fill_multiples(plan, in->a);
+    const int limbs = (N > 0 ? N : in->limbs) + 2;
+    Limb local[N + 2];
+    Limb* const sum = N > 0 ? local : plan.sum;
+    for (int i = 0; i < limbs; ++i) sum[i] = 0;
+    const int top_nibble =
+        plan.b_limbs > 1 ? 15 : static_cast<int>(std::bit_width(*in->b | 1) - 1) / 4;
+    for (int shift = 4 * top_nibble; shift >= 0; shift -= 4) {
+#pragma GCC unroll 12
+        for (int i = limbs - 1; i > 0; --i) sum[i] = sum[i] << 4 | sum[i - 1] >> 60;
+        sum[0] <<= 4;
+        const Limb* first = plan.multiples + (plan.from >> 6) - 1;
+        for (const Limb* b = in->b; b != in->b + plan.b_limbs; ++b, --first) {
+            const Limb* multiple = first + (*b >> shift & 15) * plan.limbs_between_multiples;
+#pragma GCC unroll 12
+            for (int i = 0; i < limbs; ++i) sum[i] ^= multiple[i];
         }
     }
-    for (int i = 0; i < in->limbs; ++i) {
-        in->out[i] = in->c[i] ^ funnel(plan.product + first + i, plan.from & 63);
-    }
-    in->out[in->limbs - 1] &= in->mask;
+#pragma GCC unroll 10
+    for (int i = 0; i < limbs - 2; ++i) in->out[i] = in->c[i] ^ funnel(sum + 1 + i, plan.from & 63);
+    in->out[limbs - 3] &= in->mask;
     return in->next;
 }
 
 inline const Instruction* short_carryless(const Instruction* in) {
-    const DoubleLimb product = Factor(*in->b).times(in->a);
+    if (in->count == 0 && *in->b >> combed_bits(3) == 0) {
+        *in->out = (*in->c ^ combed_product<3>(*in->b, *in->a).low) & in->mask;
+        return in->next;
+    }
+    const DoubleLimb product = dense_product(*in->b, *in->a);
     const Limb limbs[] = {product.low, product.high};
     *in->out = (*in->c ^ funnel(limbs, in->count)) & in->mask;
     return in->next;

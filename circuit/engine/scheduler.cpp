@@ -1,11 +1,9 @@
 #include "circuit/engine/scheduler.hpp"
 
-#include <array>
-#include <deque>
-#include <map>
+#include <algorithm>
 #include <stdexcept>
 
-#include "circuit/engine/emitter.hpp"
+#include "circuit/engine/regions.hpp"
 #include "circuit/ordering.hpp"
 
 namespace gfsim::circuit::engine {
@@ -13,29 +11,6 @@ namespace {
 
 /// Deeper choices evaluate both sides, which bounds the recursion.
 constexpr int max_region_depth = 200;
-
-using Sides = std::array<int, 2>;  ///< the regions where a test holds, and where it does not
-
-/// Code that runs under one condition: its tasks, then its goals, then its branches.
-struct Region {
-    int parent;
-    int depth;
-    /// Last first.
-    std::vector<Signal> tasks;
-    std::vector<Goal> goals;
-    /// Goals that choose by the same test share the branch, and the logic behind it.
-    std::map<Test, Sides> branches;
-};
-
-struct Placement {
-    Task task;
-    /// What must be computed first: the task's inputs and the signal that it tests.
-    std::vector<Signal> needs;
-    int uses = 0;
-    int region = -1;
-    Sides sides{-1, -1};
-    Limb* out = nullptr;
-};
 
 std::vector<Signal> signals_of(const std::vector<Goal>& goals) {
     std::vector<Signal> signals;
@@ -47,44 +22,40 @@ std::vector<Signal> signals_of(const std::vector<Goal>& goals) {
 class Scheduler {
 public:
     Scheduler(const Circuit& circuit, const std::vector<Goal>& goals,
-              std::vector<const Limb*> values, Arena& arena, Plans& plans, Isa isa)
+              std::vector<const Limb*> values, Arena& arena, Plans& plans)
         : circuit_(circuit),
           arena_(arena),
           plans_(plans),
           fusion_(circuit, signals_of(goals)),
-          values_(std::move(values)),
-          emitter_(circuit, values_, arena, plans, isa),
-          index_(circuit.signal_count(), -1) {
+          values_(std::move(values)) {
+        layout_.index.assign(circuit.signal_count(), -1);
+        regions_ = {{-1, 0, Pace::restless},
+                    {root_region, 1, Pace::steady},
+                    {root_region, 1, Pace::control},
+                    {root_region, 1, Pace::restless}};
         const std::vector<Signal> order = find_tasks(goals);
-        for (const Goal& goal : goals) place_goal(goal, 0);
+        find_paces(goals, order);
+        for (const Goal& goal : goals) place_goal(goal, root_region, true);
         for (auto signal = order.rbegin(); signal != order.rend(); ++signal) place_task(*signal);
     }
 
-    const Instruction* emit(int region, const Instruction* next) {
-        for (const auto& [test, sides] : regions_[region].branches) {
-            next = emitter_.branch(test, emit(sides[0], next), emit(sides[1], next));
-        }
-        for (const Goal& goal : regions_[region].goals) {
-            next = goal.is_tally
-                       ? emitter_.tally(fusion_.condition(goal.signal), goal.destination, next)
-                       : emitter_.copy(goal.signal, goal.destination, goal.limbs, next);
-        }
-        for (const Signal signal : regions_[region].tasks) next = emit_task(signal, next);
-        return next;
+    Schedule finish() {
+        std::vector<Step> steps = write_steps(circuit_, fusion_, layout_, values_, arena_);
+        return {std::move(steps), std::move(values_), std::move(narrow_temporaries_)};
     }
 
 private:
     int limbs(Signal signal) const { return words_for(circuit_.node(signal).width); }
 
     Placement& placement(Signal signal) {
-        if (index_[signal] < 0) {
-            index_[signal] = static_cast<int>(placements_.size());
-            Placement& added = placements_.emplace_back(fusion_.task(signal));
+        if (layout_.index[signal] < 0) {
+            layout_.index[signal] = static_cast<int>(layout_.placements.size());
+            Placement& added = layout_.placements.emplace_back(fusion_.task(signal));
             added.needs = added.task.inputs;
             added.needs.push_back(added.task.test.signal);
             std::erase(added.needs, no_signal);
         }
-        return placements_[index_[signal]];
+        return layout_[signal];
     }
 
     std::vector<Signal> find_tasks(const std::vector<Goal>& goals) {
@@ -105,9 +76,39 @@ private:
         return order;
     }
 
+    bool can_hold(const Goal& goal) {
+        for (std::vector<Signal> pending{goal.signal}; !pending.empty();) {
+            const Signal signal = pending.back();
+            pending.pop_back();
+            if (signal == no_signal) continue;
+            if (signal == goal.present) return true;
+            const Placement& placed = placement(signal);
+            if (placed.task.kind != Task::Kind::choice || placed.uses > 1) continue;
+            pending.insert(pending.end(), placed.task.inputs.begin(), placed.task.inputs.end());
+        }
+        return false;
+    }
+
+    void find_paces(const std::vector<Goal>& goals, const std::vector<Signal>& order) {
+        std::vector<bool> holds(circuit_.signal_count());
+        for (const Goal& goal : goals) {
+            if (goal.present != no_signal) holds[goal.present] = can_hold(goal);
+        }
+        for (const Signal signal : order) {
+            Placement& placed = placement(signal);
+            for (const Signal need : placed.needs) {
+                placed.pace = std::min(placed.pace, placement(need).pace);
+            }
+            if (values_[signal] == nullptr || circuit_.node(signal).width == 1) continue;
+            if (limbs(signal) > 1) placed.pace = Pace::steady;
+            if (!holds[signal]) placed.pace = Pace::restless;
+        }
+    }
+
     Sides add_sides(int parent) {
         const int first = static_cast<int>(regions_.size());
-        regions_.insert(regions_.end(), 2, {parent, regions_[parent].depth + 1});
+        regions_.insert(regions_.end(), 2,
+                        {parent, regions_[parent].depth + 1, regions_[parent].pace});
         return {first, first + 1};
     }
 
@@ -124,26 +125,28 @@ private:
         used.region = region;
     }
 
-    void place_goal(const Goal& goal, int region) {
+    /// `by_default`: no test on the way to the region holds.
+    void place_goal(const Goal& goal, int region, bool by_default) {
         if (goal.is_tally) {
             use(fusion_.condition(goal.signal).test.signal, region);
             return regions_[region].goals.push_back(goal);
         }
         if (goal.signal != no_signal && goal.signal == goal.present) return;
         if (goal.signal == no_signal || placement(goal.signal).task.kind != Task::Kind::choice ||
-            placement(goal.signal).uses > 1 || regions_[region].depth == max_region_depth) {
+            placement(goal.signal).uses > 1 || regions_[region].depth >= max_region_depth) {
             use(goal.signal, region, goal.destination);
             return regions_[region].goals.push_back(goal);
         }
         const Task& choice = placement(goal.signal).task;
-        use(choice.test.signal, region);
+        use(choice.test.signal, by_default ? root_region : region);
         if (!regions_[region].branches.contains(choice.test)) {
             const Sides added = add_sides(region);
             regions_[region].branches[choice.test] = added;
+            if (by_default) regions_[added[0]] = {shared_region, 2, Pace::restless};
         }
         for (const int side : {0, 1}) {
             place_goal({choice.inputs[side], goal.destination, goal.limbs, goal.present},
-                       regions_[region].branches[choice.test][side]);
+                       regions_[region].branches[choice.test][side], by_default && side == 1);
         }
     }
 
@@ -153,11 +156,20 @@ private:
             values_[signal] = plans_.contents(circuit_.node(signal));
         }
         if (placed.task.kind == Task::Kind::stored || placed.region < 0) return;
-        if (placed.out == nullptr) placed.out = arena_.limbs(limbs(signal));
+        // What may be skipped gets a place of its own, where its last value stays.
+        placed.watched =
+            circuit_.node(signal).op == Op::linear && placed.task.kind == Task::Kind::plain;
+        const bool moves = placed.region == root_region && placed.pace != Pace::restless;
+        if (moves) placed.region = region_of(placed.pace);
+        if (moves || placed.watched) placed.out = arena_.limbs(limbs(signal));
+        if (placed.out == nullptr) {
+            placed.out = arena_.limbs(limbs(signal));
+            if (limbs(signal) == 1) narrow_temporaries_.push_back(placed.out);
+        }
         values_[signal] = placed.out;
         regions_[placed.region].tasks.push_back(signal);
         if (placed.task.kind != Task::Kind::choice ||
-            regions_[placed.region].depth == max_region_depth) {
+            regions_[placed.region].depth >= max_region_depth) {
             for (const Signal need : placed.needs) use(need, placed.region);
             return;
         }
@@ -166,35 +178,21 @@ private:
         for (const int side : {0, 1}) use(placed.task.inputs[side], placed.sides[side], placed.out);
     }
 
-    const Instruction* emit_task(Signal signal, const Instruction* next) {
-        const Placement& placed = placement(signal);
-        if (placed.sides[0] < 0 ||
-            (regions_[placed.sides[0]].tasks.empty() && regions_[placed.sides[1]].tasks.empty())) {
-            return emitter_.task(signal, placed.task, placed.out, next);
-        }
-        const auto emit_side = [&](int side) {
-            return emit(placed.sides[side],
-                        emitter_.copy(placed.task.inputs[side], placed.out, limbs(signal), next));
-        };
-        return emitter_.branch(placed.task.test, emit_side(0), emit_side(1));
-    }
-
     const Circuit& circuit_;
     Arena& arena_;
     Plans& plans_;
     Fusion fusion_;
     std::vector<const Limb*> values_;
-    Emitter emitter_;
-    std::vector<int> index_;
-    std::deque<Placement> placements_;
-    std::vector<Region> regions_{{-1, 0}};
+    std::vector<const Limb*> narrow_temporaries_;
+    Layout layout_;
+    std::vector<Region>& regions_ = layout_.regions;
 };
 
 }  // namespace
 
-const Instruction* schedule(const Circuit& circuit, const std::vector<Goal>& goals,
-                            std::vector<const Limb*> values, Arena& arena, Plans& plans, Isa isa) {
-    return Scheduler(circuit, goals, std::move(values), arena, plans, isa).emit(0, nullptr);
+Schedule schedule(const Circuit& circuit, const std::vector<Goal>& goals,
+                  std::vector<const Limb*> values, Arena& arena, Plans& plans) {
+    return Scheduler(circuit, goals, std::move(values), arena, plans).finish();
 }
 
 }  // namespace gfsim::circuit::engine
