@@ -1,5 +1,7 @@
 #include "circuit/gates/delay_model.hpp"
 
+#include <limits>
+
 namespace gfsim::circuit {
 
 DelayModel::DelayModel(const Technology& technology)
@@ -20,6 +22,9 @@ DelayModel::DelayModel(const Technology& technology)
                      static_cast<float>(figure_for(kind, load.limit_pf.gate)),
                      figure_for(kind, load.delay_ns_per_pf.gate)};
     }
+    // Loads are divided by it, and a tiny one would be zero as a float.
+    float& xor_input_pf = gates_[static_cast<std::size_t>(GateKind::xor2)].input_pf;
+    xor_input_pf = std::max(xor_input_pf, std::numeric_limits<float>::min());
 }
 
 }  // namespace gfsim::circuit

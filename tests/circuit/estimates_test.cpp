@@ -154,6 +154,16 @@ TEST_CASE("a gate's delay grows with its load, up to the limit that calls for bu
     CHECK(cost.area_um2 == buffers_um2);
 }
 
+TEST_CASE("an XOR input too small for a float still gives numbers") {
+    Builder c("tiny");
+    c.output("y", times(c.input("a", 1), c.input("b", 4)));
+    const Cost cost = cost_of(c, {.fan_out_delay_ns = 1,
+                                  .buffer_area_um2 = 1,
+                                  .load = {.input_pf = {{.and2 = 1, .xor2 = 1e-60}}}});
+    CHECK(std::isfinite(cost.area_um2));
+    CHECK(std::isfinite(cost.cpd_ns));
+}
+
 TEST_CASE("a loaded XOR gate is enlarged only near the critical path") {
     const bool has_longer_path = GENERATE(false, true);
     Builder c("sized");
