@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "base/integers.hpp"
 #include "circuit/native/byte_gather.hpp"
@@ -64,6 +65,7 @@ private:
         const auto* const enables = reinterpret_cast<const std::uint8_t*>(frame_.enables.limbs);
         const Xbyak::Ymm enabled(vectors);
         std::vector<Pick> picks;
+        picks.reserve(vector_bytes);
         for (int byte = 0; byte < vector_bytes; ++byte) {
             picks.push_back({enables + byte / half_vector_bytes % groups_, vectors, byte});
         }

@@ -38,8 +38,7 @@ public:
         const int w = std::array{1, 3, 70}[below(3)];
         const Word a = c_.input("a", w);
         const Word b = c_.input("b", w);
-        std::vector<Register> registers;
-        for (int i = 0; i < 3; ++i) registers.push_back(c_.reg("r" + std::to_string(i), w));
+        const std::array registers{c_.reg("r0", w), c_.reg("r1", w), c_.reg("r2", w)};
         words_.assign(registers.begin(), registers.end());
         const Register read_once = c_.reg("read_once", 1).next(b[0]);
         for (int i = 0; i < 40; ++i) words_.push_back(operation(w));
