@@ -24,7 +24,7 @@ DESIGNS = [
 # Verilator needs many minutes to build the larger ones from single gates.
 GATE_LEVEL_DESIGNS = DESIGNS[:2]
 LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
-ROUNDS = 5
+ROUNDS = 12
 ROUND_SECONDS = 0.15
 
 
@@ -34,10 +34,10 @@ def our_rate(design: str, engine: str, isa: str = "") -> float:
     return float(measure(PROGRAMS / "bench_simulation", *words, environment=environment).output)
 
 
-def median_rates(*sides: Callable[[], float]) -> list[float]:
-    """The sides take turns, so that a change of load touches all alike."""
+def best_rates(*sides: Callable[[], float]) -> list[float]:
+    """The sides take turns. Other work on the host only slows them, so the best round counts."""
     rounds = [[side() for side in sides] for _ in range(ROUNDS)]
-    return [statistics.median(rates) for rates in zip(*rounds, strict=True)]
+    return [max(rates) for rates in zip(*rounds, strict=True)]
 
 
 def simulation(designs: list[str], work: Path) -> None:
@@ -45,7 +45,7 @@ def simulation(designs: list[str], work: Path) -> None:
 
     def rows() -> Iterator[list[str]]:
         for design in designs:
-            verilator, *ours = median_rates(
+            verilator, *ours = best_rates(
                 partial(build_peer(design, work).cycles_per_second, ROUND_SECONDS),
                 partial(our_rate, design, "tlm"),
                 partial(our_rate, design, "tlm", "portable"),
@@ -73,7 +73,7 @@ def simulation(designs: list[str], work: Path) -> None:
 
 def gate_level(designs: list[str], work: Path) -> None:
     def row(design: str) -> list[str]:
-        verilator, *ours = median_rates(
+        verilator, *ours = best_rates(
             partial(build_peer(design, work, "--gates").cycles_per_second, ROUND_SECONDS),
             partial(our_rate, design, "tlm"),
             partial(our_rate, design, "lanes"),
