@@ -121,8 +121,8 @@ const Instruction* Emitter::narrow_combine(const Task& task, Instruction base) {
     for (auto [operand, from, to, width] : task.segments) {
         for (int taken = 0; width > 0; from += taken, to += taken, width -= taken) {
             taken = std::min(width, 64 - from % 64);
-            terms.push_back({value(task.inputs[operand]) + from / 64,
-                             ~Limb{0} >> (64 - taken) << to, (to - from) & 63});
+            terms.push_back(
+                {value(task.inputs[operand]) + from / 64, low_ones(taken) << to, (to - from) & 63});
         }
     }
     base.plan = arena_.keep_all<NarrowTerm>(terms);

@@ -12,6 +12,11 @@ using Limb = std::uint64_t;
 /// one, to either side of a value.
 constexpr int max_unrolled_limbs = 10;
 
+/// The lowest `count` bits, or all from 64 up.
+constexpr Limb low_ones(int count) {
+    return count >= 64 ? ~Limb{0} : (Limb{1} << count) - 1;
+}
+
 /// Of each pair of fields of this width, a power of two, the lower one.
 constexpr Limb lower_of_pairs(int width) {
     return ~Limb{0} / ((Limb{1} << width) + 1);

@@ -10,21 +10,26 @@ void flip(Limb* limbs, int bit) {
     limbs[bit / 64] ^= Limb{1} << (bit % 64);
 }
 
-/// The low 64 bits of X^(m+64) / f.
-Limb reciprocal(const Divisor& divisor) {
-    Limb top_of_tail = 0;
-    for (const int exponent : std::span(divisor).subspan(1)) {
-        const int distance = divisor.front() - exponent;
-        if (distance <= 64) top_of_tail |= Limb{1} << (64 - distance);
-    }
-    Limb quotient = top_of_tail;
-    for (int bit = 63; bit > 0; --bit) {
-        if ((quotient >> bit & 1) != 0) quotient ^= top_of_tail >> (64 - bit);
+}  // namespace
+
+Bits tail_of(const Divisor& divisor) {
+    Bits tail(divisor[1] + 1);
+    for (const int exponent : std::span(divisor).subspan(1)) tail.flip(exponent);
+    return tail;
+}
+
+Bits reciprocal_of(const Divisor& divisor, int excess) {
+    Bits quotient(excess);
+    for (int bit = excess; bit > 0; --bit) {
+        if (bit < excess && !quotient[bit]) continue;
+        for (const int exponent : std::span(divisor).subspan(1)) {
+            const int fed = bit - (divisor.front() - exponent);
+            if (fed < 0) break;
+            quotient.flip(fed);
+        }
     }
     return quotient;
 }
-
-}  // namespace
 
 const Limb* Plans::contents(const Node& node) {
     const Limb*& stored = contents_[&node];
@@ -41,9 +46,7 @@ const Limb* Plans::mask(int from, int width, int limbs) {
     const Limb*& stored = masks_[{from, width, limbs}];
     if (stored != nullptr) return stored;
     Limb* const ones = arena_.limbs(limbs);
-    const auto below = [](int bit) {
-        return bit >= 64 ? ~Limb{0} : (Limb{1} << std::max(bit, 0)) - 1;
-    };
+    const auto below = [](int bit) { return low_ones(std::max(bit, 0)); };
     for (int i = 0; i < limbs; ++i) ones[i] = below(from + width - 64 * i) & ~below(from - 64 * i);
     return stored = ones;
 }
@@ -95,11 +98,10 @@ const RingPlan* Plans::ring(const Divisor& divisor, int shift) {
     const bool feeds_back = std::min(shift, 64) > degree - divisor[1];
     const RingPlan*& plan = rings_[{divisor, feeds_back}];
     if (plan != nullptr) return plan;
-    const int tail_limbs = words_for(divisor[1] + 1);
-    Limb* const tail = arena_.limbs(tail_limbs);
-    for (const int exponent : std::span(divisor).subspan(1)) flip(tail, exponent);
-    return plan = arena_.keep(RingPlan{tail, tail_limbs, feeds_back ? reciprocal(divisor) : 0,
-                                       (degree - 1) % 64 + 1});
+    const Bits tail = tail_of(divisor);
+    const Limb reciprocal = feeds_back ? reciprocal_of(divisor, 64).words().front() : 0;
+    return plan = arena_.keep(RingPlan{arena_.limbs_of(tail.words()), words_for(tail.width()),
+                                       reciprocal, (degree - 1) % 64 + 1});
 }
 
 const CarrylessPlan* Plans::carryless(int a_limbs, int b_limbs, int from, int limbs) {

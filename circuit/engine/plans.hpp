@@ -8,6 +8,11 @@
 
 namespace gfsim::circuit::engine {
 
+/// The divisor without its leading term.
+Bits tail_of(const Divisor& divisor);
+/// X^(degree + excess) / divisor without its leading term, for Barrett's division.
+Bits reciprocal_of(const Divisor& divisor, int excess);
+
 /// The tables that kernels work from. Each is made once, for all instances of its block.
 class Plans {
 public:

@@ -57,7 +57,7 @@ template <int Stride>
 
 inline DoubleLimb dense_product(Limb digit, Limb other) {
     if (digit >> combed_bits(3) == 0) return combed_product<3>(digit, other);
-    DoubleLimb product = combed_product<4>(digit & ~Limb{0} >> (64 - combed_bits(4)), other);
+    DoubleLimb product = combed_product<4>(digit & low_ones(combed_bits(4)), other);
 #pragma GCC unroll 4
     for (int bit = combed_bits(4); bit < 64; ++bit) {
         const Limb row = other & -(digit >> bit & 1);

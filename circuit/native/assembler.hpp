@@ -5,11 +5,13 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/bits.hpp"
 #include "circuit/engine/arena.hpp"
 
 namespace gfsim::circuit::native {
 
 using engine::Limb;
+using engine::low_ones;
 
 constexpr int vector_bytes = 32;
 constexpr int half_vector_bytes = 16;
@@ -20,7 +22,7 @@ struct Value {
     int width = 0;
 
     explicit operator bool() const { return width > 0; }
-    int limb_count() const { return (width + 63) / 64; }
+    int limb_count() const { return words_for(width); }
 };
 
 /// Bits [from, from + width) of a value, as a term that begins at bit `to` of a sum.
@@ -109,10 +111,5 @@ private:
     std::unordered_map<Limb, const Limb*> constants_;
     std::vector<Part> parts_;
 };
-
-/// The lowest `count` bits, of 0 to 64.
-constexpr Limb low_ones(int count) {
-    return count >= 64 ? ~Limb{0} : (Limb{1} << count) - 1;
-}
 
 }  // namespace gfsim::circuit::native

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/integers.hpp"
+#include "circuit/engine/plans.hpp"
 
 namespace gfsim::circuit::native {
 namespace {
@@ -15,28 +16,15 @@ Value constant_value(Assembler& code, const Bits& bits) {
     return {code.arena().limbs_of(bits.words()), bits.bit_length()};
 }
 
-/// X^(degree + excess) / f, without its leading term.
-Bits reciprocal_of(const Divisor& divisor, int excess) {
-    Bits quotient(excess);
-    for (int bit = excess; bit > 0; --bit) {
-        if (bit < excess && !quotient[bit]) continue;
-        for (const int exponent : std::span(divisor).subspan(1)) {
-            if (const int fed = bit - (divisor.front() - exponent); fed >= 0) quotient.flip(fed);
-        }
-    }
-    return quotient;
-}
-
 Sum reduce_by_barrett(Assembler& code, const Sum& dividend, const Divisor& divisor) {
     const int degree = divisor.front();
     const int excess = dividend.width() - degree;
     const Value high = code.stored(dividend.part(degree, excess));
-    Sum quotient =
-        multiply(code, high, constant_value(code, reciprocal_of(divisor, excess)), excess, excess);
+    Sum quotient = multiply(
+        code, high, constant_value(code, engine::reciprocal_of(divisor, excess)), excess, excess);
     quotient.add(high);
-    Bits tail(degree);
-    for (const int exponent : std::span(divisor).subspan(1)) tail.flip(exponent);
-    Sum rest = multiply(code, code.stored(quotient), constant_value(code, tail), 0, degree);
+    Sum rest = multiply(code, code.stored(quotient), constant_value(code, engine::tail_of(divisor)),
+                        0, degree);
     rest.add(dividend);
     return rest.part(0, degree);
 }
