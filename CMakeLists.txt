@@ -22,7 +22,7 @@ include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
 
-gfsim_library(base USES fmt::fmt)
+gfsim_library(base USES fmt::fmt Boost::headers)
 gfsim_library(arith USES gfsim::base Boost::headers)
 if(XBYAK_INCLUDE_DIR)
   gfsim_library(circuit USES gfsim::base)

@@ -8,11 +8,11 @@
 #include <cstring>
 #include <limits>
 
+#include "base/digest.hpp"
 #include "base/errors.hpp"
+#include "base/files.hpp"
 #include "base/integers.hpp"
 #include "base/text.hpp"
-#include "explore/io/digest.hpp"
-#include "explore/io/files.hpp"
 
 namespace gfsim::explore {
 namespace {

@@ -63,7 +63,7 @@ public:
     void remove_fault() { fault_.reset(); }
     bool fault_was_injected() const { return fault_was_injected_; }
 
-    /// Writes every edge from now on to a VCD file. Both throw BadInput if it cannot be written.
+    /// Writes every edge from now on to a VCD file. Throws BadInput if it may not be written.
     void start_waveform(const std::string& path);
     /// Adds one edge, which ends the clock in which `done` is high.
     void finish_waveform();

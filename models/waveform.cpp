@@ -3,19 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
-
-#include "base/errors.hpp"
-#include "base/text.hpp"
 
 namespace gfsim::models {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr int half_clock_ns = 5;
+constexpr const char* first_line = "$version gfsim $end\n";
 
 /// Letters only, as some readers stumble over codes that start with $ or #.
 std::string identifier_code(std::size_t number) {
@@ -36,23 +29,15 @@ std::string value_text(const Bits& value) {
 
 }  // namespace
 
-Waveform::Waveform(std::string path, const circuit::Circuit& circuit, circuit::WordEngine& engine)
-    : path_(std::move(path)), circuit_(circuit), engine_(engine) {
-    std::error_code unreadable;
-    if (fs::is_regular_file(fs::symlink_status(path_, unreadable))) {
-        draft_path_ = path_ + ".gfsim-draft";
-    }
-    file_.open(draft_path_.empty() ? fs::path(path_) : draft_path_);
-    require_written();
-    file_ << "$version gfsim $end\n$timescale 1ns $end\n";
+Waveform::Waveform(const std::string& path, const circuit::Circuit& circuit,
+                   circuit::WordEngine& engine)
+    : file_(path, {starting_with(first_line).is_ours, /*may_stream=*/true}),
+      circuit_(circuit),
+      engine_(engine) {
+    file_.write(fmt::format("{}$timescale 1ns $end\n", first_line));
     int next_register = 0;
     declare_scope(0, circuit.top().name, next_register);
-    file_ << "$enddefinitions $end\n";
-}
-
-Waveform::~Waveform() {
-    std::error_code gone;
-    fs::remove(draft_path_, gone);
+    file_.write("$enddefinitions $end\n");
 }
 
 void Waveform::before_edge(bool reset) {
@@ -65,12 +50,8 @@ void Waveform::after_edge() {
 }
 
 void Waveform::finish() {
-    file_ << '#' << half_clocks_ * half_clock_ns << '\n';
-    file_.close();
-    if (file_ && !draft_path_.empty() && std::rename(draft_path_.c_str(), path_.c_str()) != 0) {
-        file_.setstate(std::ios::failbit);
-    }
-    require_written();
+    write_time();
+    file_.commit();
 }
 
 void Waveform::declare_ports() {
@@ -92,7 +73,7 @@ void Waveform::declare_ports() {
 void Waveform::declare_scope(int instance, const std::string& name, int& next_register) {
     const circuit::Circuit::Instance& self = circuit_.instances()[instance];
     const circuit::Block& block = *self.block;
-    file_ << "$scope module " << name << " $end\n";
+    file_.write(fmt::format("$scope module {} $end\n", name));
     if (instance == 0) declare_ports();
     for (const circuit::Block::Register& reg : block.registers) {
         const int index = next_register++;
@@ -105,35 +86,33 @@ void Waveform::declare_scope(int instance, const std::string& name, int& next_re
     for (int i = 0; i < self.children.size(); ++i) {
         declare_scope(self.children[i], block.children[i].name, next_register);
     }
-    file_ << "$upscope $end\n";
+    file_.write("$upscope $end\n");
 }
 
 void Waveform::declare(const char* kind, const std::string& name, int width, bool changes_at_edge,
                        std::function<Bits()> read) {
     const std::string code = identifier_code(variables_.size());
     const std::string range = width > 1 ? fmt::format(" [{}:0]", width - 1) : "";
-    file_ << fmt::format("$var {} {} {} {}{} $end\n", kind, width, code, name, range);
+    file_.write(fmt::format("$var {} {} {} {}{} $end\n", kind, width, code, name, range));
     variables_.push_back({code, std::move(read), changes_at_edge, {}});
 }
 
 void Waveform::dump(bool at_edge) {
-    file_ << '#' << half_clocks_ * half_clock_ns << '\n';
-    if (half_clocks_ == 0) file_ << "$dumpvars\n";
+    write_time();
+    if (half_clocks_ == 0) file_.write("$dumpvars\n");
     for (Variable& variable : variables_) {
         if (at_edge && !variable.changes_at_edge) continue;
         Bits value = variable.read();
         if (value == variable.shown) continue;
-        file_ << value_text(value) << variable.code << '\n';
+        file_.write(value_text(value) + variable.code + '\n');
         variable.shown = std::move(value);
     }
-    if (half_clocks_ == 0) file_ << "$end\n";
+    if (half_clocks_ == 0) file_.write("$end\n");
     ++half_clocks_;
 }
 
-void Waveform::require_written() {
-    if (file_) return;
-    throw BadInput(
-        fmt::format("cannot write the waveform {}: {}", quote(path_), std::strerror(errno)));
+void Waveform::write_time() {
+    file_.write(fmt::format("#{}\n", half_clocks_ * half_clock_ns));
 }
 
 }  // namespace gfsim::models

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
-#include <fstream>
 #include <functional>
 #include <string>
 #include <vector>
 
+#include "base/files.hpp"
 #include "circuit/word_engine.hpp"
 
 namespace gfsim::models {
@@ -16,12 +15,10 @@ namespace gfsim::models {
 class Waveform {
 public:
     /// Throws BadInput if the file cannot be written. One that is there stays until finish().
-    Waveform(std::string path, const circuit::Circuit& circuit, circuit::WordEngine& engine);
-    ~Waveform();
+    Waveform(const std::string& path, const circuit::Circuit& circuit, circuit::WordEngine& engine);
 
     void before_edge(bool reset);
     void after_edge();
-    /// Throws BadInput if anything could not be written.
     void finish();
 
 private:
@@ -37,14 +34,12 @@ private:
     void declare(const char* kind, const std::string& name, int width, bool changes_at_edge,
                  std::function<Bits()> read);
     void dump(bool at_edge);
-    void require_written();
+    void write_time();
 
-    std::string path_;
-    /// Empty unless a file is being replaced.
-    std::filesystem::path draft_path_;
+    OutputFile file_;
     const circuit::Circuit& circuit_;
     circuit::WordEngine& engine_;
-    std::ofstream file_;
+
     std::vector<Variable> variables_;
     std::int64_t half_clocks_ = 0;
     bool reset_ = false;

@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "explore/cli/design_arguments.hpp"
 #include "explore/cli/table.hpp"
 #include "explore/installation.hpp"
-#include "explore/io/files.hpp"
 #include "explore/point/technology.hpp"
 #include "explore/synthesis/calibration.hpp"
 #include "explore/synthesis/options.hpp"
@@ -24,7 +24,7 @@ void require_writable(const fs::path& out, const fs::path& liberty) {
     if (std::error_code ignored; fs::equivalent(out, liberty, ignored)) {
         throw BadInput(fmt::format("{} is both --liberty and --out", out.string()));
     }
-    const AtomicFile trial(out);
+    const OutputFile trial(out, marked_near_start("Fitted by gfsim calibrate"));
 }
 
 std::string error_table(const Json& calibration) {
@@ -67,7 +67,7 @@ int calibrate(const Arguments& arguments) {
                            {"tools", tools},
                            {"fitted", errors_json(technology, samples, false)},
                            {"held_out", errors_json(technology, samples, true)}};
-    write_file(out, json_document(file));
+    write_file(out, marked_near_start("Fitted by gfsim calibrate"), json_document(file));
     fmt::print("{}{}\n", error_table(file["calibration"]), out.string());
     return exit_success;
 }

@@ -4,9 +4,9 @@
 #include <cstdio>
 
 #include "base/errors.hpp"
+#include "base/files.hpp"
 #include "explore/cli/design_arguments.hpp"
 #include "explore/installation.hpp"
-#include "explore/io/files.hpp"
 #include "explore/process/python.hpp"
 #include "explore/published/comparison_output.hpp"
 #include "explore/sweep/publish.hpp"
@@ -30,8 +30,8 @@ void require_no_foreign_files(const std::filesystem::path& folder) {
 /// False if the report failed. Without Python there is none, which is no failure.
 bool write_folder(const std::filesystem::path& folder, const std::vector<ComparedCell>& rows) {
     std::fflush(stdout);
-    write_file(folder / "compare.csv", comparison_csv(rows));
-    write_file(folder / "compare.json", json_document(comparison_json(rows)));
+    write_file(folder / "compare.csv", starting_with("paper,"), comparison_csv(rows));
+    write_file(folder / "compare.json", starting_with("["), json_document(comparison_json(rows)));
     if (has_python()) return render_report(folder, false) == exit_success;
     fmt::print(stderr, "gfsim: no report was written: {}\n", why_no_python());
     return true;

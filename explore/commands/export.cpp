@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/digest.hpp"
+#include "base/files.hpp"
 #include "circuit/verilog.hpp"
 #include "explore/cli/design_arguments.hpp"
-#include "explore/io/digest.hpp"
-#include "explore/io/files.hpp"
 #include "explore/point/design_text.hpp"
 #include "models/simulation.hpp"
 
@@ -43,6 +43,9 @@ int export_verilog(const Arguments& arguments) {
     const std::string name = arguments.text_or("top", default_name(design));
     circuit::require_module_name(name);
     const auto count = arguments.integer("vectors", 1, max_test_cases).value_or(default_test_cases);
+    const std::string stem = folder / name;
+    const FileKind verilog = starting_with("// Written by gfsim");
+    for (const char* ending : {".v", "_tb.v"}) require_replaceable(stem + ending, verilog);
 
     const circuit::Circuit circuit(arch::build(design));
     const auto cases =
@@ -53,9 +56,8 @@ int export_verilog(const Arguments& arguments) {
     const std::string bench = circuit::print_test_bench(circuit.top(), name, cases);
 
     make_folder(folder);
-    const std::string stem = folder / name;
-    write_file(stem + ".v", modules);
-    write_file(stem + "_tb.v", bench);
+    write_file(stem + ".v", verilog, modules);
+    write_file(stem + "_tb.v", verilog, bench);
     fmt::print("{0}.v\n{0}_tb.v\n", stem);
     return exit_success;
 }

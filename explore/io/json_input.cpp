@@ -7,9 +7,9 @@
 #include <set>
 #include <sstream>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "explore/io/encoding.hpp"
-#include "explore/io/files.hpp"
 #include "explore/io/json_output.hpp"
 
 namespace gfsim::explore {

@@ -11,7 +11,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "explore/io/descriptor.hpp"
+#include "base/descriptor.hpp"
 
 namespace gfsim::explore {
 namespace {

@@ -17,7 +17,7 @@
 #include <new>
 #include <vector>
 
-#include "explore/io/files.hpp"
+#include "base/files.hpp"
 
 namespace gfsim::explore {
 namespace {

@@ -5,7 +5,7 @@
 #include <list>
 #include <string>
 
-#include "explore/io/descriptor.hpp"
+#include "base/descriptor.hpp"
 #include "explore/process/child.hpp"
 
 namespace gfsim::explore {

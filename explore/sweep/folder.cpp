@@ -77,12 +77,23 @@ bool has_store(const fs::path& folder) {
     return true;
 }
 
-void require_no_results(const fs::path& folder) {
-    const std::string report = "report.html";
-    for (const std::string& name :
-         {std::string("results.csv"), std::string("pareto.csv"), report}) {
-        const bool is_comparison = name == report && is_present(folder / "compare.json");
-        if (!is_present(folder / name) || is_comparison) continue;
+FileKind result_table() {
+    return {[](std::string_view start) {
+        const std::string_view header = start.substr(0, start.find('\n'));
+        return header.starts_with("arch,op,technology,") && header.ends_with(",pareto");
+    }};
+}
+
+FileKind report_page() {
+    return marked_near_start(R"(<meta name="generator" content="gfsim">)");
+}
+
+void require_replaceable_results(const fs::path& folder, bool has_store) {
+    for (const std::string_view name : {"results.csv", "pareto.csv", "report.html"}) {
+        const bool is_page = name.ends_with(".html");
+        require_replaceable(folder / name, is_page ? report_page() : result_table());
+        const bool is_comparison = is_page && is_present(folder / "compare.json");
+        if (has_store || !is_present(folder / name) || is_comparison) continue;
         throw BadInput(
             fmt::format("{} exists, but no results.db of gfsim's is beside it; move it, or choose "
                         "another folder",

@@ -2,7 +2,8 @@
 
 #include <filesystem>
 
-#include "explore/io/descriptor.hpp"
+#include "base/descriptor.hpp"
+#include "base/files.hpp"
 
 // The rules that keep a sweep from harming what is in its folder.
 
@@ -20,7 +21,13 @@ Descriptor lock_folder(const std::filesystem::path& folder, bool for_writing);
 /// gfsim's or is of a newer format.
 bool has_store(const std::filesystem::path& folder);
 
-/// For a folder without a store: throws BadInput if a sweep would replace any of its files.
-void require_no_results(const std::filesystem::path& folder);
+/// results.csv and pareto.csv.
+FileKind result_table();
+/// The report.html of a sweep or a comparison.
+FileKind report_page();
+
+/// Throws BadInput if a sweep would replace a file that is not gfsim's, or results that have no
+/// store to give them again.
+void require_replaceable_results(const std::filesystem::path& folder, bool has_store);
 
 }  // namespace gfsim::explore

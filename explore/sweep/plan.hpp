@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "explore/io/digest.hpp"
+#include "base/digest.hpp"
 
 namespace gfsim::explore {
 

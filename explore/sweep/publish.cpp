@@ -4,8 +4,9 @@
 
 #include <cstdio>
 
-#include "explore/io/files.hpp"
+#include "base/files.hpp"
 #include "explore/process/python.hpp"
+#include "explore/sweep/folder.hpp"
 #include "explore/sweep/store.hpp"
 #include "explore/sweep/summary.hpp"
 
@@ -16,8 +17,8 @@ namespace fs = std::filesystem;
 
 void write_tables(Store& store, std::span<const Digest> rows, const Manifest& manifest,
                   const Survey& survey) {
-    AtomicFile results(store.folder() / "results.csv");
-    AtomicFile pareto(store.folder() / "pareto.csv");
+    OutputFile results(store.folder() / "results.csv", result_table());
+    OutputFile pareto(store.folder() / "pareto.csv", result_table());
     std::vector<Cell> cells;
     cells.reserve(survey.columns.size());
     for (const Column& column : survey.columns) cells.emplace_back(column.name);

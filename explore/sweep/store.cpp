@@ -5,7 +5,7 @@
 #include <csignal>
 
 #include "base/errors.hpp"
-#include "explore/io/files.hpp"
+#include "base/files.hpp"
 #include "explore/sweep/folder.hpp"
 
 namespace gfsim::explore {
@@ -27,7 +27,7 @@ void create_database(const fs::path& path) {
                               store_application_id, store_format, tables));
     // SQLite would replay the log of a deleted database into the new one.
     for (const char* suffix : {"-wal", "-shm", "-journal"}) fs::remove(path.string() + suffix);
-    write_file(path, empty.serialize());
+    write_file(path, {[](std::string_view) { return false; }}, empty.serialize());
 }
 
 Descriptor claim(const fs::path& folder, Store::Access access) {
@@ -37,12 +37,14 @@ Descriptor claim(const fs::path& folder, Store::Access access) {
         make_folder(folder);
     }
     Descriptor lock = lock_folder(folder, writing);
-    if (has_store(folder)) return lock;
+    const bool exists = has_store(folder);
+    if (writing) require_replaceable_results(folder, exists);
+    if (exists) return lock;
     if (!writing) {
         throw BadInput(
             fmt::format("{} is not a sweep's folder: it has no results.db", folder.string()));
     }
-    require_no_results(folder);
+
     create_database(folder / "results.db");
     return lock;
 }

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "explore/io/descriptor.hpp"
-#include "explore/io/digest.hpp"
+#include "base/descriptor.hpp"
+#include "base/digest.hpp"
 #include "explore/io/sqlite.hpp"
 #include "explore/point/record.hpp"
 

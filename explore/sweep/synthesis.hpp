@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "explore/io/digest.hpp"
+#include "base/digest.hpp"
 #include "explore/point/technology.hpp"
 
 // Synthesis as the last step of a sweep. A synthesised point is a second record in the store,

@@ -6,11 +6,11 @@
 #include <array>
 #include <cmath>
 
+#include "base/digest.hpp"
 #include "base/errors.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
-#include "explore/io/digest.hpp"
 #include "explore/io/encoding.hpp"
-#include "explore/io/files.hpp"
 #include "explore/io/gzip.hpp"
 #include "explore/synthesis/cell_function.hpp"
 

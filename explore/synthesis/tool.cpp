@@ -13,9 +13,9 @@
 #include <sstream>
 #include <system_error>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "explore/cli/table.hpp"
-#include "explore/io/files.hpp"
 #include "explore/process/child.hpp"
 
 namespace gfsim::explore {
@@ -104,7 +104,7 @@ Workspace::~Workspace() {
 }
 
 void Workspace::write(const std::string& file, std::string_view text) const {
-    write_file(folder_ / file, text);
+    write_file(folder_ / file, starting_with(""), std::string(text));
 }
 
 std::string Workspace::read(const std::string& file) const {

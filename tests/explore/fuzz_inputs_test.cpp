@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "explore/io/files.hpp"
+#include "base/files.hpp"
 #include "tests/fuzz/parsers.hpp"
 #include "tests/support/files.hpp"
 

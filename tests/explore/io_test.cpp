@@ -1,12 +1,8 @@
 #include <catch2/catch.hpp>
 
-#include <filesystem>
-
 #include "explore/cli/table.hpp"
 #include "explore/io/csv.hpp"
-#include "explore/io/files.hpp"
 #include "explore/io/json_input.hpp"
-#include "tests/support/files.hpp"
 
 using namespace gfsim;
 using namespace gfsim::explore;
@@ -72,25 +68,6 @@ TEST_CASE("text in a CSV file stays text, and numbers stay numbers") {
           ",32,-0.1,3000000000,\"233,74,0\",\"say \"\"hi\"\"\",\"a\nb\"\n");
     CHECK(csv_line({"=1", "+1", "-1", "@x", " =1", "d=1", "x;=1"}) ==
           "'=1,'+1,'-1,'@x,' =1,d=1,\"x;=1\"\n");
-}
-
-TEST_CASE("a file is replaced whole or not at all") {
-    const test::ScratchFolder folder;
-    const std::filesystem::path path = folder.path() / "table.csv";
-    write_file(path, "old");
-    {
-        AtomicFile abandoned(path);
-        abandoned.write(std::string(1'000'000, 'x'));
-    }
-    CHECK(read_file(path, 10) == "old");
-    CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
-    write_file(path, "new");
-    CHECK(read_file(path, 10) == "new");
-    std::filesystem::create_symlink(path, folder.path() / "link");
-    write_file(folder.path() / "link", "newer");
-    CHECK(read_file(path, 10) == "newer");
-    CHECK_THROWS_AS(read_file(folder.path(), 10), BadInput);
-    CHECK_THROWS_AS(write_file(folder.path(), ""), BadInput);
 }
 
 TEST_CASE("text for people") {

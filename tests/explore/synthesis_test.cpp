@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "base/errors.hpp"
+#include "base/files.hpp"
 #include "circuit/switching.hpp"
-#include "explore/io/files.hpp"
 #include "explore/synthesis/cell_function.hpp"
 #include "explore/synthesis/cell_library.hpp"
 #include "explore/synthesis/least_squares.hpp"

@@ -1,4 +1,4 @@
-#include "explore/io/digest.hpp"
+#include "base/digest.hpp"
 
 #include <algorithm>
 #include <boost/algorithm/hex.hpp>
@@ -6,7 +6,7 @@
 #include <iterator>
 #include <stdexcept>
 
-namespace gfsim::explore {
+namespace gfsim {
 
 Digest Digest::of(std::string_view text) {
     const boost::uuids::name_generator_sha1 hash(boost::uuids::uuid{});
@@ -28,4 +28,4 @@ std::string Digest::to_hex() const {
     return hex;
 }
 
-}  // namespace gfsim::explore
+}  // namespace gfsim

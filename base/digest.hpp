@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace gfsim::explore {
+namespace gfsim {
 
 /// A fingerprint of some bytes, the same on every machine.
 struct Digest {
@@ -19,4 +19,4 @@ struct Digest {
     friend auto operator<=>(const Digest&, const Digest&) = default;
 };
 
-}  // namespace gfsim::explore
+}  // namespace gfsim

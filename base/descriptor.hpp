@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-namespace gfsim::explore {
+namespace gfsim {
 
 /// An open file, folder or pipe, which is closed with this object.
 class Descriptor {
@@ -40,4 +40,4 @@ struct Pipe {
 /// Throws std::system_error: "WHAT: the cause that errno gives".
 [[noreturn]] void throw_errno(const std::string& what);
 
-}  // namespace gfsim::explore
+}  // namespace gfsim

@@ -1,4 +1,4 @@
-#include "explore/io/descriptor.hpp"
+#include "base/descriptor.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <system_error>
 
-namespace gfsim::explore {
+namespace gfsim {
 
 void Descriptor::close() {
     if (is_open()) ::close(std::exchange(number_, -1));
@@ -41,4 +41,4 @@ void throw_errno(const std::string& what) {
     throw std::system_error(errno, std::generic_category(), what);
 }
 
-}  // namespace gfsim::explore
+}  // namespace gfsim
