@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <limits>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "models/clocked_core.hpp"
+#include "models/enabled_bytes.hpp"
 #include "models/operation.hpp"
 
 namespace gfsim::models {
@@ -44,6 +45,11 @@ std::size_t page_index(std::uint64_t address, std::uint64_t first_page) {
     return (address - first_page) / registers::page_bytes;
 }
 
+bool may_wait() {
+    return sc_core::sc_get_status() == sc_core::SC_RUNNING &&
+           sc_core::sc_get_current_process_handle().proc_kind() != sc_core::SC_METHOD_PROC_;
+}
+
 }  // namespace
 
 Accelerator::Accelerator(const sc_core::sc_module_name& name, const arch::Design& design,
@@ -54,16 +60,17 @@ Accelerator::Accelerator(const sc_core::sc_module_name& name, std::shared_ptr<Co
                          const AcceleratorOptions& options)
     : Target(name),
       core_(std::move(core)),
-      clock_period_(options.clock_period),
+      clock_period_(checked_period(options.clock_period)),
       max_latency_cycles_(
           options.max_latency_cycles.value_or(std::numeric_limits<std::int64_t>::max())),
+      decoupled_(options.decoupled && !options.pin_level),
       operands_(buffers_for(*core_, core_->inputs())),
       results_(buffers_for(*core_, core_->outputs())) {
     for (const Core::Port& port : core_->inputs()) {
         input_words_.push_back(core_->engine().input_words(port.index));
     }
     SC_METHOD(drive_interrupt);
-    sensitive << interrupt_changed_;
+    sensitive << interrupt_levels_.get_event();
     dont_initialize();
     if (options.pin_level) {
         pins_ = std::make_unique<ClockedCore>("core", core_);
@@ -94,36 +101,53 @@ std::uint64_t Accelerator::offset_of(std::string_view port) const {
 }
 
 [[gnu::hot, gnu::flatten]] void Accelerator::b_transport(Payload& payload, sc_time& delay) {
-    const Register reg = decode(payload.get_address());
-    const unsigned length = payload.get_data_length();
-    tlm::tlm_response_status response = tlm::TLM_OK_RESPONSE;
-    if (reg.bytes.empty()) {
-        response = tlm::TLM_ADDRESS_ERROR_RESPONSE;
-    } else if (length == 0 || length > reg.bytes.size() || payload.get_streaming_width() < length) {
-        response = tlm::TLM_BURST_ERROR_RESPONSE;
-    } else if (payload.get_byte_enable_ptr() != nullptr) {
-        response = tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
-    } else if (payload.is_read()) {
-        response = read(reg, payload, busy_after(delay));
-    } else if (payload.is_write()) {
-        response = write(reg, payload, delay);
-    }
-    payload.set_response_status(response);
+    if (!decoupled_) catch_up(delay);
+    payload.set_response_status(serve(payload, delay));
 }
 
 unsigned Accelerator::transport_dbg(Payload& payload) {
     const Register reg = decode(payload.get_address());
     const std::size_t length = std::min<std::size_t>(payload.get_data_length(), reg.bytes.size());
     if (length == 0) return 0;
+    const EnabledBytes bytes(payload, length);
     if (payload.is_read()) {
         status_ = ending_bit_ | (busy_after(sc_core::SC_ZERO_TIME) ? registers::busy_bit : 0);
-        std::memcpy(payload.get_data_ptr(), reg.bytes.data(), length);
+        bytes.read_from(reg.bytes.data());
     } else if (payload.is_write() && reg.kind == Register::Kind::operand) {
-        store_operand(reg, payload, length);
+        store_operand(reg, bytes);
     } else {
         return 0;
     }
     return length;
+}
+
+// Until the annotated time, the pins or another initiator may change what the access finds.
+[[gnu::noinline]] void Accelerator::catch_up(sc_time& delay) {
+    if (delay != sc_core::SC_ZERO_TIME && may_wait())
+        wait(std::exchange(delay, sc_core::SC_ZERO_TIME));
+    // An operation that ends at this very time comes first, whichever thread SystemC woke first.
+    if (pins_ && busy_after(delay) && may_wait()) wait(sc_core::SC_ZERO_TIME);
+}
+
+inline tlm::tlm_response_status Accelerator::serve(const Payload& payload, const sc_time& delay) {
+    if (payload.get_command() == tlm::TLM_IGNORE_COMMAND) return access({payload, 0}, false, delay);
+    const unsigned length = payload.get_data_length();
+    if (length == 0 || payload.get_streaming_width() < length) return tlm::TLM_BURST_ERROR_RESPONSE;
+    if (payload.get_byte_enable_ptr() == nullptr) [[likely]] {
+        return access({payload, length}, payload.is_write(), delay);
+    }
+    const std::span enables(payload.get_byte_enable_ptr(), payload.get_byte_enable_length());
+    if (enables.empty()) return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+    return access({payload, length, enables}, payload.is_write(), delay);
+}
+
+inline tlm::tlm_response_status Accelerator::access(const EnabledBytes& bytes, bool is_write,
+                                                    const sc_time& delay) {
+    const Register reg = decode(bytes.address());
+    if (reg.bytes.empty()) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+    if (bytes.data().size() > reg.bytes.size()) return tlm::TLM_BURST_ERROR_RESPONSE;
+    if (bytes.data().empty()) return tlm::TLM_OK_RESPONSE;
+    return is_write ? write(reg, bytes, delay) : read(reg, bytes, delay);
 }
 
 inline Accelerator::Register Accelerator::decode(std::uint64_t address) {
@@ -151,18 +175,20 @@ inline Accelerator::Register Accelerator::decode(std::uint64_t address) {
     }
 }
 
-tlm::tlm_response_status Accelerator::read(const Register& reg, Payload& payload, bool busy) {
+tlm::tlm_response_status Accelerator::read(const Register& reg, const EnabledBytes& bytes,
+                                           const sc_time& delay) {
     using Kind = Register::Kind;
+    const bool busy = busy_after(delay);
     if (busy && (reg.kind == Kind::result || reg.kind == Kind::latency)) {
         return tlm::TLM_GENERIC_ERROR_RESPONSE;
     }
-    if (reg.kind == Kind::result) request_interrupt(false);
+    if (reg.kind == Kind::result) schedule_interrupt(false, delay);
     status_ = busy ? registers::busy_bit : ending_bit_;
-    std::memcpy(payload.get_data_ptr(), reg.bytes.data(), payload.get_data_length());
+    bytes.read_from(reg.bytes.data());
     return tlm::TLM_OK_RESPONSE;
 }
 
-tlm::tlm_response_status Accelerator::write(const Register& reg, const Payload& payload,
+tlm::tlm_response_status Accelerator::write(const Register& reg, const EnabledBytes& bytes,
                                             const sc_time& delay) {
     using Kind = Register::Kind;
     if (reg.kind != Kind::operand && reg.kind != Kind::control) {
@@ -170,23 +196,23 @@ tlm::tlm_response_status Accelerator::write(const Register& reg, const Payload& 
     }
     if (busy_after(delay)) return tlm::TLM_GENERIC_ERROR_RESPONSE;
     if (reg.kind == Kind::operand) {
-        store_operand(reg, payload, payload.get_data_length());
-    } else if (payload.get_address() == registers::control) {
-        const unsigned char command = *payload.get_data_ptr();
-        if ((command & registers::acknowledge_bit) != 0) request_interrupt(false);
+        store_operand(reg, bytes);
+    } else if (bytes.address() == registers::control) {
+        const unsigned char command = bytes.data().front();
+        if ((command & registers::acknowledge_bit) != 0) schedule_interrupt(false, delay);
         if ((command & registers::start_bit) != 0) start(delay);
     }
     return tlm::TLM_OK_RESPONSE;
 }
 
 // The buffer has no flip-flops above the port's width.
-void Accelerator::store_operand(const Register& reg, const Payload& payload, std::size_t length) {
-    std::memcpy(reg.bytes.data(), payload.get_data_ptr(), length);
-    Bits& operand = operands_[page_index(payload.get_address(), registers::operand(0))];
-    const std::size_t end_bit = 8 * (payload.get_address() % registers::page_bytes + length);
+void Accelerator::store_operand(const Register& reg, const EnabledBytes& bytes) {
+    bytes.write_to(reg.bytes.data());
+    Bits& operand = operands_[page_index(bytes.address(), registers::operand(0))];
+    const std::size_t end_bit = 8 * (bytes.address() % registers::page_bytes + bytes.data().size());
     const std::size_t excess_bits = end_bit - std::min<std::size_t>(end_bit, operand.width());
     // Reading the buffer back would wait for the copy, so the payload says whether to.
-    if (excess_bits < 8 && payload.get_data_ptr()[length - 1] >> (8 - excess_bits) == 0) return;
+    if (excess_bits < 8 && bytes.data().back() >> (8 - excess_bits) == 0) return;
     operand.mutable_words().back() &= ~std::uint64_t{0} >> (-operand.width() & 63);
 }
 
@@ -195,10 +221,10 @@ bool Accelerator::busy_after(const sc_time& delay) const {
 }
 
 void Accelerator::start(const sc_time& delay) {
+    schedule_interrupt(false, delay);
     if (pins_) {
         busy_until_ = sc_core::sc_max_time();
         ending_bit_ = 0;
-        request_interrupt(false);
         started_.notify(delay);
     } else {
         run_at_once(delay);
@@ -249,20 +275,19 @@ void Accelerator::finish(std::optional<std::int64_t> latency, const sc_time& del
     latency_cycles_ = latency.value_or(max_latency_cycles_);
     ending_bit_ = latency ? registers::done_bit : registers::timed_out_bit;
     busy_until_ = now(*this) + delay;
-    request_interrupt(true);
+    schedule_interrupt(true, delay);
 }
 
-void Accelerator::request_interrupt(bool wanted) {
-    interrupt_wanted_ = wanted;
-    if (interrupt_bound_) interrupt_changed_.notify(sc_core::SC_ZERO_TIME);
+void Accelerator::schedule_interrupt(bool level, const sc_time& delay) {
+    // The queue holds pointers.
+    static constexpr bool high = true;
+    static constexpr bool low = false;
+    if (!interrupt_bound_ || std::exchange(last_scheduled_level_, level) == level) return;
+    interrupt_levels_.notify(level ? high : low, delay);
 }
 
 void Accelerator::drive_interrupt() {
-    const bool early = busy_after(sc_core::SC_ZERO_TIME);
-    interrupt->write(interrupt_wanted_ && !early);
-    if (interrupt_wanted_ && early) {
-        interrupt_changed_.notify(busy_until_ - now(*this));
-    }
+    while (const bool* level = interrupt_levels_.get_next_transaction()) interrupt->write(*level);
 }
 
 }  // namespace gfsim::models

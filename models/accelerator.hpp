@@ -15,6 +15,7 @@ namespace gfsim::models {
 
 class ClockedCore;
 class CoreSignals;
+class EnabledBytes;
 
 struct AcceleratorOptions {
     sc_core::sc_time clock_period{1, sc_core::SC_NS};
@@ -24,6 +25,9 @@ struct AcceleratorOptions {
     /// After so many clocks without `done`, the operation ends with the status bit timed_out.
     /// By default the bound of the design's operation, or none for a bare core.
     std::optional<std::int64_t> max_latency_cycles;
+    /// A promise that accesses come in the order of their annotated times, as those of one
+    /// initiator do. Then b_transport need not wait for that time, except at pin level.
+    bool decoupled = false;
 };
 
 /// A circuit behind the registers of register_map.hpp. An operation keeps it busy for latency + 1
@@ -46,6 +50,7 @@ public:
     /// The offset of an operand or a result. Throws BadInput if there is no such port.
     std::uint64_t offset_of(std::string_view port) const;
 
+    /// Acts at the annotated time.
     void b_transport(Payload& payload, sc_core::sc_time& delay) override;
     /// Reads any register and writes operands, busy or not, with no side effect. Unless the
     /// accelerator is at pin level, this shows the outcome of an operation as soon as it starts.
@@ -62,11 +67,16 @@ private:
     SC_HAS_PROCESS(Accelerator);
     void end_of_elaboration() override;
 
+    void catch_up(sc_core::sc_time& delay);
+    tlm::tlm_response_status serve(const Payload& payload, const sc_core::sc_time& delay);
+    tlm::tlm_response_status access(const EnabledBytes& bytes, bool is_write,
+                                    const sc_core::sc_time& delay);
     Register decode(std::uint64_t address);
-    tlm::tlm_response_status read(const Register& reg, Payload& payload, bool busy);
-    tlm::tlm_response_status write(const Register& reg, const Payload& payload,
+    tlm::tlm_response_status read(const Register& reg, const EnabledBytes& bytes,
+                                  const sc_core::sc_time& delay);
+    tlm::tlm_response_status write(const Register& reg, const EnabledBytes& bytes,
                                    const sc_core::sc_time& delay);
-    void store_operand(const Register& reg, const Payload& payload, std::size_t length);
+    void store_operand(const Register& reg, const EnabledBytes& bytes);
     bool busy_after(const sc_core::sc_time& delay) const;
 
     void start(const sc_core::sc_time& delay);
@@ -75,12 +85,13 @@ private:
     void pulse_clock();
     /// Ends the operation `delay` from now.
     void finish(std::optional<std::int64_t> latency, const sc_core::sc_time& delay);
-    void request_interrupt(bool wanted);
+    void schedule_interrupt(bool level, const sc_core::sc_time& delay);
     void drive_interrupt();
 
     std::shared_ptr<Core> core_;
     sc_core::sc_time clock_period_;
     std::int64_t max_latency_cycles_;
+    bool decoupled_;
 
     std::vector<Bits> operands_;
     std::vector<Bits> results_;
@@ -92,8 +103,8 @@ private:
     sc_core::sc_time busy_until_;
 
     bool interrupt_bound_ = false;
-    bool interrupt_wanted_ = false;
-    sc_core::sc_event interrupt_changed_;
+    bool last_scheduled_level_ = false;
+    tlm_utils::peq_with_get<const bool> interrupt_levels_{"interrupt_levels"};
 
     std::unique_ptr<ClockedCore> pins_;
     std::unique_ptr<CoreSignals> signals_;

@@ -10,6 +10,7 @@ namespace gfsim::models {
 
 Bus::Bus(const sc_core::sc_module_name& name, int targets, const BusOptions& options)
     : Target(name), options_(options) {
+    checked_period(options.clock_period);
     if (options.width_bits < 1 || options.latency_cycles < 0) {
         throw BadInput("a bus needs a width of at least 1 bit, and a latency of at least 0");
     }

@@ -23,7 +23,7 @@ Host::Host(const sc_core::sc_module_name& name, const Platform& platform,
       interrupts("interrupt", platform.timing == Timing::loosely_timed ? 0 : platform.cores.size()),
       workload_(*platform.workload),
       timing_(platform.timing),
-      clock_period_(clock_period),
+      clock_period_(checked_period(clock_period)),
       max_latency_cycles_(platform.max_latency_cycles),
       jobs_(platform.cores.size()) {
     for (const Core::Port& output : platform.cores.at(0)->outputs()) {
@@ -107,7 +107,9 @@ void Host::transfer(tlm::tlm_command command, std::uint64_t address, void* data,
     } else {
         port.b_transport(payload, ahead_);
     }
-    if (timing_ == Timing::clocked) wait(std::exchange(ahead_, sc_core::SC_ZERO_TIME));
+    if (timing_ == Timing::clocked && ahead_ != sc_core::SC_ZERO_TIME) {
+        wait(std::exchange(ahead_, sc_core::SC_ZERO_TIME));
+    }
     bus_time_ += local_time() - begin;
     if (payload.is_response_error()) {
         throw std::logic_error(fmt::format("the access to address {:#x} got {}", address,

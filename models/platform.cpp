@@ -19,8 +19,10 @@ public:
                {platform.bus_width_bits, platform.bus_latency_cycles, clock_period_}),
           interrupts_("interrupt", host_.interrupts.size()) {
         host_.port.socket.bind(bus_.socket);
-        const AcceleratorOptions options{clock_period_, platform.timing == Timing::clocked,
-                                         platform.max_latency_cycles};
+        const AcceleratorOptions options{.clock_period = clock_period_,
+                                         .pin_level = platform.timing == Timing::clocked,
+                                         .max_latency_cycles = platform.max_latency_cycles,
+                                         .decoupled = true};
         for (int i = 0; i < platform.cores.size(); ++i) {
             const std::string instance = "accelerator_" + std::to_string(i);
             accelerators_.push_back(
@@ -35,8 +37,8 @@ public:
     const Host& host() const { return host_; }
 
 private:
-    // Results are counted in clocks, so any period would do.
-    sc_core::sc_time clock_period_{1, sc_core::SC_NS};
+    // Results are counted in clocks, so any period would do. Every time resolution holds this one.
+    sc_core::sc_time clock_period_ = sc_core::sc_get_time_resolution() * 2;
     Host host_;
     Bus bus_;
     sc_core::sc_vector<sc_core::sc_signal<bool>> interrupts_;

@@ -1,8 +1,20 @@
 #include "models/transport.hpp"
 
+#include <fmt/core.h>
+
+#include "base/errors.hpp"
+
 namespace gfsim::models {
 
 using sc_core::sc_time;
+
+sc_time checked_period(const sc_time& period) {
+    if (period != sc_core::SC_ZERO_TIME) return period;
+    throw BadInput(
+        fmt::format("the clock period rounds to 0 at SystemC's time resolution of {}: lengthen "
+                    "it, or give sc_set_time_resolution a finer one",
+                    sc_core::sc_get_time_resolution().to_string()));
+}
 
 Target::Target(const sc_core::sc_module_name& name) : sc_module(name) {
     socket.bind(*this);
@@ -26,6 +38,7 @@ tlm::tlm_sync_enum Target::nb_transport_fw(Payload& payload, tlm::tlm_phase& pha
 
 bool Target::get_direct_mem_ptr(Payload& /*payload*/, tlm::tlm_dmi& region) {
     region.init();
+    region.allow_read_write();  // in a refusal, this names what is refused
     return false;
 }
 
@@ -65,10 +78,9 @@ Initiator::Initiator(const char* name) : socket(name) {
     socket.bind(*this);
 }
 
-void Initiator::exchange(Payload& payload) {
+void Initiator::exchange(Payload& payload, sc_time delay) {
     if (payload.has_mm()) payload.acquire();
     tlm::tlm_phase phase = tlm::BEGIN_REQ;
-    sc_time delay;
     const tlm::tlm_sync_enum reply = socket->nb_transport_fw(payload, phase, delay);
     if (reply == tlm::TLM_COMPLETED || (reply == tlm::TLM_UPDATED && phase == tlm::BEGIN_RESP)) {
         sc_core::wait(delay);

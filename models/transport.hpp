@@ -16,6 +16,9 @@ inline sc_core::sc_time clocks(std::int64_t count, const sc_core::sc_time& perio
     return sc_core::sc_time::from_value(count * period.value());
 }
 
+/// Throws BadInput if the period is 0, as one that is too short for the time resolution becomes.
+sc_core::sc_time checked_period(const sc_core::sc_time& period);
+
 /// sc_time_stamp() without the call into the library, which a fast circuit would feel.
 inline const sc_core::sc_time& now(const sc_core::sc_object& object) {
     return object.simcontext()->time_stamp();
@@ -29,7 +32,7 @@ public:
 
     tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
                                        sc_core::sc_time& delay) final;
-    /// Always refused: the registers have side effects.
+    /// Refused, for reading and writing at every address: the registers have side effects.
     bool get_direct_mem_ptr(Payload& payload, tlm::tlm_dmi& region) final;
 
 protected:
@@ -66,8 +69,8 @@ public:
     }
 
     /// Takes the payload through the four phases, or fewer if the target cuts them short, and
-    /// returns when the response has ended. For threads only.
-    void exchange(Payload& payload);
+    /// returns when the response has ended. The request begins after `delay`. For threads only.
+    void exchange(Payload& payload, sc_core::sc_time delay = sc_core::SC_ZERO_TIME);
 
     tlm::tlm_sync_enum nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
                                        sc_core::sc_time& delay) override;

@@ -4,84 +4,99 @@
 #include <deque>
 #include <functional>
 
-#include "arch/design.hpp"
 #include "base/errors.hpp"
 #include "models/bus.hpp"
 #include "models/clocked_core.hpp"
-#include "models/host.hpp"
 #include "tests/models/protocol_monitor.hpp"
+#include "tests/models/script.hpp"
 
 using namespace gfsim;
 using namespace gfsim::models;
+using namespace gfsim::test;
 using namespace sc_core;
-using test::ProtocolMonitor;
 
 namespace {
 
-const std::vector<std::string> none;
+using Bytes = std::vector<unsigned char>;
+constexpr unsigned char on = TLM_BYTE_ENABLED;
+constexpr unsigned char off = TLM_BYTE_DISABLED;
 
-sc_time ns(int count) {
-    return {static_cast<double>(count), SC_NS};
-}
-
-/// Four clocks for a product in the AES field.
-arch::Design aes_multiplier() {
-    return arch::resolve("pb-digit-serial", {{"poly", "8,4,3,1,0"}, {"d", "2"}});
-}
-
-/// Runs a function as a thread.
-class Script : public sc_module {
-public:
-    bool finished = false;
-
-    SC_HAS_PROCESS(Script);
-    Script(const sc_module_name& name, std::function<void()> body)
-        : sc_module(name), body_(std::move(body)) {
-        SC_THREAD(run);
-    }
-
-private:
-    void run() {
-        body_();
-        finished = true;
-    }
-
-    std::function<void()> body_;
+struct Style {
+    const char* name;
+    bool four_phases;
+    bool pin_level;
+    bool decoupled;
 };
 
-void run_script(const std::function<void()>& body) {
-    const Script script("script", body);
-    sc_start();
-    CHECK(script.finished);
-}
+constexpr std::array styles{Style{"blocking", false, false, false},
+                            Style{"decoupled", false, false, true},
+                            Style{"phases", true, false, false}, Style{"pins", false, true, false},
+                            Style{"phases_and_pins", true, true, false}};
 
-/// An accelerator behind a monitor, and the means to reach it in one timing style.
+struct Setup {
+    sc_time clock_period = ns(10);
+    std::optional<std::int64_t> max_latency_cycles;
+    bool behind_bus = false;
+};
+
+/// An accelerator behind a monitor, and the means to reach it in one style.
 struct Bench : sc_module {
-    Timing timing;
+    Style style;
     Initiator port{"port"};
     ProtocolMonitor monitor{"monitor"};
+    std::optional<Bus> bus;
     Accelerator device;
     sc_signal<bool> interrupt{"interrupt"};
+    std::vector<sc_time> interrupt_edges;
     ReusedPayload payload;
     std::uint64_t data = 0;
+    /// The annotated delay of the next access.
+    sc_time ahead;
 
-    Bench(const sc_module_name& name, Timing timing, std::optional<std::int64_t> limit = {})
+    SC_HAS_PROCESS(Bench);
+    Bench(const sc_module_name& name, const Style& style, const Setup& setup = {})
         : sc_module(name),
-          timing(timing),
-          device("device", aes_multiplier(), {ns(10), timing == Timing::clocked, limit}) {
+          style(style),
+          device("device", aes_multiplier(),
+                 {setup.clock_period, style.pin_level, setup.max_latency_cycles, style.decoupled}) {
         port.socket.bind(monitor.from_initiator);
-        monitor.to_target.bind(device.socket);
+        if (setup.behind_bus) bus.emplace("bus", 1).port(0).bind(device.socket);
+        monitor.to_target.bind(bus ? bus->socket : device.socket);
         device.interrupt(interrupt);
+        SC_METHOD(note_edge);
+        sensitive << interrupt;
+        dont_initialize();
     }
 
+    void note_edge() { interrupt_edges.push_back(sc_time_stamp()); }
+    sc_time local_time() const { return sc_time_stamp() + ahead; }
+    void annotate(const sc_time& time) { ahead = time - sc_time_stamp(); }
+    void rest(const sc_time& time) { wait(std::exchange(ahead, SC_ZERO_TIME) + time); }
+
     tlm::tlm_response_status send(Payload& request) {
-        sc_time delay;
-        if (timing == Timing::approximately_timed) {
-            port.exchange(request);
+        if (style.four_phases) {
+            port.exchange(request, std::exchange(ahead, SC_ZERO_TIME));
         } else {
-            port.socket->b_transport(request, delay);
+            port.socket->b_transport(request, ahead);
         }
         return request.get_response_status();
+    }
+    tlm::tlm_response_status send(tlm::tlm_command command, std::uint64_t address, Bytes& bytes,
+                                  Bytes enables) {
+        ReusedPayload masked;
+        Payload& request = masked.prepare(command, address, bytes.data(), bytes.size());
+        request.set_byte_enable_ptr(enables.data());
+        request.set_byte_enable_length(enables.size());
+        return send(request);
+    }
+    tlm::tlm_response_status write(std::uint64_t address, Bytes bytes, const Bytes& enables) {
+        return send(tlm::TLM_WRITE_COMMAND, address, bytes, enables);
+    }
+    /// The bytes that are not read stay 0xee.
+    Bytes read(std::uint64_t address, int length, const Bytes& enables) {
+        Bytes bytes(length, 0xee);
+        CHECK(send(tlm::TLM_READ_COMMAND, address, bytes, enables) == tlm::TLM_OK_RESPONSE);
+        return bytes;
     }
     tlm::tlm_response_status write(std::uint64_t address, std::uint64_t value, int bytes = 4) {
         data = value;
@@ -106,103 +121,26 @@ struct Bench : sc_module {
 };
 
 void in_every_style(const std::function<void(Bench&)>& body,
-                    std::optional<std::int64_t> limit = {}) {
-    Bench loose("loose", Timing::loosely_timed, limit);
-    Bench approximate("approximate", Timing::approximately_timed, limit);
-    Bench clocked("clocked", Timing::clocked, limit);
+                    const std::vector<Setup>& setups = {{}}) {
+    std::deque<Bench> benches;
+    for (const Setup& setup : setups) {
+        for (const Style& style : styles) {
+            benches.emplace_back(sc_gen_unique_name(style.name), style, setup);
+        }
+    }
     run_script([&] {
-        for (Bench* bench : {&loose, &approximate, &clocked}) {
-            CAPTURE(bench->name());
-            body(*bench);
-            CHECK(bench->monitor.violations == none);
-            CHECK(bench->monitor.idle());
+        for (Bench& bench : benches) {
+            CAPTURE(bench.name());
+            body(bench);
+            CHECK(bench.monitor.violations == none);
+            CHECK(bench.monitor.idle());
         }
     });
 }
 
-/// An initiator whose every phase is up to the test. It logs the phases that come back.
-struct ManualBench : sc_module, tlm::tlm_bw_transport_if<> {
-    using Log = std::vector<std::pair<unsigned, sc_time>>;
-
-    tlm::tlm_initiator_socket<> socket{"socket"};
-    ProtocolMonitor monitor{"monitor"};
-    Accelerator device{"device", aes_multiplier()};
-    std::array<ReusedPayload, 2> payloads;
-    std::uint32_t data = 0;
-    tlm::tlm_sync_enum reply_to_response = tlm::TLM_ACCEPTED;
-    Log log;
-
-    explicit ManualBench(const sc_module_name& name) : sc_module(name) {
-        socket.bind(*this);
-        socket.bind(monitor.from_initiator);
-        monitor.to_target.bind(device.socket);
-    }
-
-    Payload& request(int index, const sc_time& delay = SC_ZERO_TIME) {
-        Payload& payload =
-            payloads[index].prepare(tlm::TLM_READ_COMMAND, registers::status, &data, 4);
-        payload.acquire();
-        send(payload, tlm::BEGIN_REQ, delay);
-        return payload;
-    }
-    void send(Payload& payload, tlm::tlm_phase phase, sc_time delay = SC_ZERO_TIME) {
-        socket->nb_transport_fw(payload, phase, delay);
-    }
-
-    tlm::tlm_sync_enum nb_transport_bw(Payload&, tlm::tlm_phase& phase, sc_time& delay) override {
-        log.emplace_back(phase, sc_time_stamp() + delay);
-        if (phase != tlm::BEGIN_RESP || reply_to_response == tlm::TLM_ACCEPTED) {
-            return tlm::TLM_ACCEPTED;
-        }
-        if (reply_to_response == tlm::TLM_UPDATED) phase = tlm::END_RESP;
-        delay += ns(7);
-        return reply_to_response;
-    }
-    void invalidate_direct_mem_ptr(sc_dt::uint64, sc_dt::uint64) override {}
-};
-
-struct Products : Workload {
-    std::vector<Bits> operands{Bits(8, 0x57), Bits(8, 0x83)};
-    int left = 5;
-    std::vector<Bits> results;
-
-    const std::vector<Bits>* next_operands() override { return left-- > 0 ? &operands : nullptr; }
-    void complete(const Completion& completion) override {
-        results.push_back(completion.results[0]);
-    }
-};
-
-/// The platform of two accelerators, with a monitor on each of its three links.
-struct WatchedPlatform : sc_module {
-    Products workload;
-    Platform platform;
-    Host host;
-    Bus bus{"bus", 2, {.latency_cycles = 2}};
-    sc_vector<ProtocolMonitor> monitors{"monitor", 3};
-    sc_vector<sc_signal<bool>> interrupts{"interrupt", host.interrupts.size()};
-    std::deque<Accelerator> devices;
-
-    WatchedPlatform(const sc_module_name& name, Timing timing)
-        : sc_module(name),
-          platform{
-              {std::make_shared<Core>(aes_multiplier()), std::make_shared<Core>(aes_multiplier())},
-              &workload,
-              100,
-              timing},
-          host("host", platform, ns(1)) {
-        host.port.socket.bind(monitors[2].from_initiator);
-        monitors[2].to_target.bind(bus.socket);
-        for (int i = 0; i < 2; ++i) {
-            devices.emplace_back(sc_gen_unique_name("device"), platform.cores[i],
-                                 AcceleratorOptions{.pin_level = timing == Timing::clocked});
-            bus.port(i).bind(monitors[i].from_initiator);
-            monitors[i].to_target.bind(devices[i].socket);
-            if (i >= interrupts.size()) continue;
-            devices[i].interrupt(interrupts[i]);
-            host.interrupts[i](interrupts[i]);
-        }
-    }
-};
+void with_and_without_bus(const std::function<void(Bench&)>& body) {
+    in_every_style(body, {{}, {.behind_bus = true}});
+}
 
 }  // namespace
 
@@ -264,14 +202,148 @@ TEST_CASE("a bad access gets the standard's error, and changes nothing") {
         unsigned char enable = TLM_BYTE_ENABLED;
         Payload& masked = other.prepare(tlm::TLM_WRITE_COMMAND, a, &bench.data, 4);
         masked.set_byte_enable_ptr(&enable);
-        masked.set_byte_enable_length(1);
+        masked.set_byte_enable_length(0);
         CHECK(bench.send(masked) == tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
+        CHECK(bench.write(a + 5, {1, 1, 1, 1}, {on, off, off, on}) ==
+              tlm::TLM_BURST_ERROR_RESPONSE);
 
-        CHECK(bench.send(bench.payload.prepare(tlm::TLM_IGNORE_COMMAND, a, &bench.data, 4)) ==
-              tlm::TLM_OK_RESPONSE);
         CHECK(bench.read(a) == 0x57);
         CHECK_THROWS_AS(bench.device.offset_of("c"), BadInput);
     });
+}
+
+TEST_CASE("a write changes its enabled bytes only") {
+    with_and_without_bus([](Bench& bench) {
+        const std::uint64_t a = registers::operand(0);
+        CHECK(bench.write(a, {0x57, 0xff, 0xff, 0xff}, {on, on, on, on}) == tlm::TLM_OK_RESPONSE);
+        CHECK(bench.write(a, {1, 2, 3, 4}, {off, on}) == tlm::TLM_OK_RESPONSE);
+        CHECK(bench.write(a, {1, 2, 3, 4}, {off}) == tlm::TLM_OK_RESPONSE);
+        CHECK(bench.read(a) == 0x57);
+
+        Bytes one_of_a_wide_beat(16, off);
+        one_of_a_wide_beat[4] = on;
+        CHECK(bench.write(registers::operand(1) - 4, Bytes(16, 0x83), one_of_a_wide_beat) ==
+              tlm::TLM_OK_RESPONSE);
+
+        const Bytes start(4, registers::start_bit);
+        CHECK(bench.write(registers::control, start, {off, on, on, on}) == tlm::TLM_OK_RESPONSE);
+        CHECK(bench.read(registers::status) == 0);
+        CHECK(bench.write(registers::control, start, {on, off, off, off}) == tlm::TLM_OK_RESPONSE);
+        bench.rest(ns(60));
+        CHECK(bench.read(registers::result(0)) == 0xc1);
+    });
+}
+
+TEST_CASE("a read fills its enabled bytes only") {
+    with_and_without_bus([](Bench& bench) {
+        bench.start_product();
+        bench.rest(ns(60));
+        CHECK(bench.read(registers::result(0), 2, {off}) == Bytes{0xee, 0xee});
+        Bytes status_only(16, off);
+        status_only[registers::status] = on;
+        CHECK(bench.read(0, 16, status_only)[registers::status] == registers::done_bit);
+        bench.rest(ns(1));
+        CHECK(bench.interrupt.read());
+        CHECK(bench.read(registers::result(0), 4, {on, off}) == Bytes{0xc1, 0xee, 0, 0xee});
+        CHECK(bench.read(registers::result(0), 4, {off, on}) == Bytes{0xee, 0, 0xee, 0});
+    });
+}
+
+TEST_CASE("TLM_IGNORE_COMMAND succeeds at any length, busy or not, and does nothing") {
+    with_and_without_bus([](Bench& bench) {
+        bench.start_product();
+        Bytes ones(12, 0xff);
+        for (const auto address : {registers::control, registers::operand(0)}) {
+            CHECK(bench.send(bench.payload.prepare(tlm::TLM_IGNORE_COMMAND, address, nullptr, 0)) ==
+                  tlm::TLM_OK_RESPONSE);
+            CHECK(bench.send(tlm::TLM_IGNORE_COMMAND, address, ones, {on}) == tlm::TLM_OK_RESPONSE);
+            bench.rest(ns(60));
+        }
+        CHECK(bench.interrupt_edges.size() == 1);
+        CHECK(bench.read(registers::operand(0)) == 0x57);
+    });
+}
+
+TEST_CASE("DMI is refused for reading and writing, at every address") {
+    with_and_without_bus([](Bench& bench) {
+        tlm::tlm_dmi region;
+        region.set_end_address(7);
+        CHECK_FALSE(bench.port.socket->get_direct_mem_ptr(
+            bench.payload.prepare(tlm::TLM_READ_COMMAND, registers::operand(0), nullptr, 0),
+            region));
+        CHECK(region.is_read_write_allowed());
+        CHECK(region.get_start_address() == 0);
+        CHECK(region.get_end_address() == ~sc_dt::uint64{0});
+    });
+}
+
+TEST_CASE("every access acts at its annotated time") {
+    in_every_style([](Bench& bench) {
+        const auto at = [begin = sc_time_stamp()](int time_ns) { return begin + ns(time_ns); };
+        bench.annotate(at(100));
+        bench.start_product();
+        bench.annotate(at(149));
+        CHECK(bench.read(registers::status) == registers::busy_bit);
+        bench.annotate(at(150));
+        CHECK(bench.read(registers::latency) == 4);
+        bench.annotate(at(500));
+        bench.write(registers::control, registers::acknowledge_bit);
+        bench.annotate(at(600));
+        bench.start_product();
+        bench.annotate(at(700));
+        bench.start_product();
+        bench.annotate(at(800));
+        CHECK(bench.read(registers::result(0)) == 0xc1);
+        CHECK(bench.local_time() == at(800));
+        if (bench.style.decoupled) CHECK(sc_time_stamp() == at(0));
+        bench.rest(ns(1));
+        CHECK(bench.interrupt_edges ==
+              std::vector{at(150), at(500), at(650), at(700), at(750), at(800)});
+    });
+}
+
+TEST_CASE("an access does not overtake an earlier one of another initiator") {
+    Bench bench("bench", styles[0]);
+    const Script early("early", [&] {
+        wait(ns(100));
+        CHECK(bench.write(registers::operand(0), 0x57) == tlm::TLM_OK_RESPONSE);
+        CHECK(bench.write(registers::operand(1), 0x83) == tlm::TLM_OK_RESPONSE);
+        CHECK(bench.read(registers::status) == 0);
+    });
+    run_script([&] {
+        ReusedPayload own;
+        unsigned char start = registers::start_bit;
+        sc_time delay = ns(500);
+        bench.port.b_transport(own.prepare(tlm::TLM_WRITE_COMMAND, registers::control, &start, 1),
+                               delay);
+        wait(delay + ns(50));
+        CHECK(bench.read(registers::result(0)) == 0xc1);
+    });
+}
+
+TEST_CASE("an access from outside a thread cannot wait, and still acts at its time") {
+    Bench bench("bench", styles[0]);
+    sc_start(SC_ZERO_TIME);
+    bench.annotate(ns(100));
+    bench.start_product();
+    bench.annotate(ns(200));
+    CHECK(bench.read(registers::result(0)) == 0xc1);
+    sc_start();
+    CHECK(bench.interrupt_edges == std::vector{ns(150), ns(200)});
+}
+
+TEST_CASE("a clock period may be as short as the time resolution") {
+    sc_set_time_resolution(1, SC_NS);
+    in_every_style(
+        [](Bench& bench) {
+            bench.start_product();
+            wait(ns(4));
+            CHECK(bench.read(registers::status) == registers::busy_bit);
+            wait(ns(1));
+            CHECK(bench.read(registers::latency) == 4);
+            CHECK(bench.read(registers::result(0)) == 0xc1);
+        },
+        {{.clock_period = ns(1)}});
 }
 
 TEST_CASE("a busy accelerator refuses writes, and reads of what is not ready") {
@@ -309,105 +381,7 @@ TEST_CASE("an operation that outlasts its bound ends as timed out") {
             wait(bench.interrupt.posedge_event());
             CHECK(bench.read(registers::status) == registers::timed_out_bit);
         },
-        3);
-}
-
-TEST_CASE("a request is held back until the response before it has ended") {
-    std::deque<ManualBench> benches;
-    for (const auto reply : {tlm::TLM_ACCEPTED, tlm::TLM_UPDATED, tlm::TLM_COMPLETED}) {
-        benches.emplace_back(sc_gen_unique_name("bench")).reply_to_response = reply;
-    }
-    run_script([&] {
-        for (ManualBench& bench : benches) {
-            // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the original moves on.
-            const sc_time begin = sc_time_stamp();
-            const bool late = bench.reply_to_response == tlm::TLM_ACCEPTED;
-            Payload& first = bench.request(0, ns(2));
-            wait(ns(3));
-            Payload& second = bench.request(1);
-            if (late) bench.send(first, tlm::END_RESP, ns(6));
-            wait(ns(20));
-            if (late) bench.send(second, tlm::END_RESP);
-            CHECK(bench.log == ManualBench::Log{{tlm::END_REQ, begin + ns(2)},
-                                                {tlm::BEGIN_RESP, begin + ns(2)},
-                                                {tlm::END_REQ, begin + ns(9)},
-                                                {tlm::BEGIN_RESP, begin + ns(9)}});
-            CHECK(bench.monitor.violations == none);
-            CHECK(first.get_ref_count() == 1);
-            CHECK(second.get_ref_count() == 1);
-        }
-    });
-}
-
-TEST_CASE("the monitor notices an initiator that breaks the rules") {
-    ManualBench bench("bench");
-    run_script([&] {
-        bench.request(0);
-        bench.send(bench.request(1), tlm::END_RESP);
-    });
-    CHECK(bench.monitor.violations.at(0) == "a request begins before the last has ended");
-    CHECK(bench.monitor.violations.at(1) == "phases are out of order");
-}
-
-TEST_CASE("the host, the bus and the accelerators keep to the base protocol") {
-    WatchedPlatform loose("loose", Timing::loosely_timed);
-    WatchedPlatform approximate("approximate", Timing::approximately_timed);
-    WatchedPlatform clocked("clocked", Timing::clocked);
-    sc_start();
-    for (const WatchedPlatform* platform : {&loose, &approximate, &clocked}) {
-        CAPTURE(platform->name());
-        platform->host.require_finished();
-        CHECK(platform->workload.results == std::vector(5, Bits(8, 0xc1)));
-        for (const ProtocolMonitor& monitor : platform->monitors) {
-            CHECK(monitor.violations == none);
-            CHECK(monitor.idle());
-        }
-    }
-    // An operation is four transactions, and the accelerators take three and two of the five.
-    for (const unsigned phase : {tlm::BEGIN_REQ, tlm::END_REQ, tlm::BEGIN_RESP, tlm::END_RESP}) {
-        CHECK(approximate.monitors[0].phases[phase] == 12);
-        CHECK(approximate.monitors[1].phases[phase] == 8);
-        CHECK(approximate.monitors[2].phases[phase] == 20);
-    }
-}
-
-TEST_CASE("SystemC has nothing to say about a platform, as it would on standard output") {
-    std::deque<Products> workloads;
-    std::vector<Platform> platforms;
-    for (const auto timing :
-         {Timing::loosely_timed, Timing::approximately_timed, Timing::clocked}) {
-        const auto core = std::make_shared<Core>(aes_multiplier());
-        platforms.push_back({{core}, &workloads.emplace_back(), 100, timing});
-    }
-    run_platforms(platforms);
-    CHECK(sc_report_handler::get_count(SC_INFO) == 0);
-    CHECK(sc_report_handler::get_count(SC_WARNING) == 0);
-}
-
-TEST_CASE("the bus answers for an address that no target has") {
-    struct Processor : sc_module {
-        Initiator port{"port"};
-        explicit Processor(const sc_module_name& name) : sc_module(name) {}
-    } processor("processor");
-    Initiator& port = processor.port;
-    Bus bus("bus", 1);
-    Accelerator device("device", aes_multiplier());
-    port.socket.bind(bus.socket);
-    bus.port(0).bind(device.socket);
-    run_script([&] {
-        ReusedPayload reused;
-        std::uint32_t data = 0;
-        const auto stray = [&]() -> Payload& {
-            return reused.prepare(tlm::TLM_READ_COMMAND, registers::span_bytes, &data, 4);
-        };
-        Payload& payload = stray();
-        port.exchange(payload);
-        CHECK(payload.get_response_status() == tlm::TLM_ADDRESS_ERROR_RESPONSE);
-        sc_time delay;
-        port.socket->b_transport(stray(), delay);
-        CHECK(payload.get_response_status() == tlm::TLM_ADDRESS_ERROR_RESPONSE);
-        CHECK(port.socket->transport_dbg(stray()) == 0);
-    });
+        {{.max_latency_cycles = 3}});
 }
 
 TEST_CASE("the pins take a reset in mid-operation, and inputs that change after the load") {

@@ -86,8 +86,9 @@ private:
         require(payload.get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE &&
                     !payload.is_dmi_allowed(),
                 "a request carries a response");
-        require(payload.get_data_ptr() != nullptr && payload.get_data_length() > 0 &&
-                    payload.get_streaming_width() > 0,
+        require(payload.get_command() == tlm::TLM_IGNORE_COMMAND ||
+                    (payload.get_data_ptr() != nullptr && payload.get_data_length() > 0 &&
+                     payload.get_streaming_width() > 0),
                 "a request has no data");
         const unsigned char* data = payload.get_data_ptr();
         return {payload.get_command(), data, {data, data + payload.get_data_length()}};
