@@ -9,6 +9,7 @@
 #include "arch/architecture.hpp"
 #include "arith/normal_basis.hpp"
 #include "base/errors.hpp"
+#include "base/spelling.hpp"
 #include "base/text.hpp"
 
 namespace gfsim::arch {
@@ -33,8 +34,9 @@ bool parse_flag(const std::string& text) {
 }
 
 std::string parse_choice(const Parameter& parameter, const std::string& text) {
+    if (std::ranges::count(parameter.choices, text) != 0) return text;
     for (const std::string& choice : parameter.choices) {
-        if (lower_case(choice) == lower_case(trim(text))) return choice;
+        if (same_name(choice, text)) return choice;
     }
     throw BadInput(unknown_name("value", text, parameter.choices));
 }

@@ -4,6 +4,7 @@
 
 #include "arith/polynomial_field.hpp"
 #include "base/errors.hpp"
+#include "base/spelling.hpp"
 #include "base/text.hpp"
 
 namespace gfsim::arith {
@@ -101,7 +102,7 @@ const std::vector<NamedCurve>& named_curves() {
 const NamedCurve& named_curve(std::string_view name) {
     std::vector<std::string> names;
     for (const NamedCurve& curve : named_curves()) {
-        if (lower_case(curve.name) == lower_case(name)) return curve;
+        if (same_name(curve.name, name)) return curve;
         names.push_back(curve.name);
     }
     throw BadInput(unknown_name("curve", name, names));

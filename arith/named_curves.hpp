@@ -26,7 +26,7 @@ struct NamedCurve {
 /// K-163, B-163, K-233 and so on to B-571.
 const std::vector<NamedCurve>& named_curves();
 
-/// Ignores case. Throws BadInput for an unknown name.
+/// Ignores case and the hyphen. Throws BadInput for an unknown name.
 const NamedCurve& named_curve(std::string_view name);
 
 }  // namespace gfsim::arith

@@ -30,8 +30,11 @@ Bits Bits::ones(int width) {
 
 Bits Bits::from_hex(std::string_view text) {
     constexpr std::size_t max_digits = 1 << 20;
-    std::string_view digits = text;
-    if (digits.starts_with("0x") || digits.starts_with("0X")) digits.remove_prefix(2);
+    constexpr std::string_view separators = " \t\r\n_:";
+    std::string joined(trim(text));
+    if (joined.starts_with("0x") || joined.starts_with("0X")) joined.erase(0, 2);
+    std::erase_if(joined, [&](char letter) { return separators.find(letter) != separators.npos; });
+    std::string_view digits = joined;
     if (digits.empty() || digits.find_first_not_of("0123456789abcdefABCDEF") != digits.npos) {
         throw BadInput(fmt::format("{} is not a hex number", quote(text)));
     }

@@ -211,6 +211,14 @@ TEST_CASE("a restart in any clock is not confused by a unit that is still at wor
     }
 }
 
+TEST_CASE("a choice is read whatever its case and separators") {
+    const auto design = arch::resolve("ecc", {{"curve", "k163"}, {"coordinates", "Lopez_Dahab"}});
+    CHECK(design.params.text("curve") == "K-163");
+    CHECK(design.params.text("coordinates") == "lopez-dahab");
+    CHECK_THROWS_WITH(arch::choice("sign", "", {"1", "0"}).parse("sign", "-1"),
+                      Catch::Contains("unknown value"));
+}
+
 TEST_CASE("curves and points that make no sense are refused by name") {
     const auto refused = [](const arch::Settings& settings, const std::string& cause) {
         CHECK_THROWS_WITH(arch::resolve("ecc", settings), Catch::Contains(cause));

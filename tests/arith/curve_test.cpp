@@ -49,8 +49,10 @@ TEST_CASE("the CAVP key pairs hold on the ten NIST curves") {
         CHECK(named.curve().contains(named.generator));
         CHECK(named.curve().multiply(named.order, named.generator).infinity);
     }
-    CHECK(named_curve("b-233").name == "B-233");
-    CHECK_THROWS_WITH(named_curve("B233"), Contains("B-233"));
+    for (const char* name : {"b-233", "B233", "b_233", " B 233", "B\u2013233"}) {
+        CHECK(named_curve(name).name == "B-233");
+    }
+    CHECK_THROWS_WITH(named_curve("B234"), Contains("B-233"));
 }
 
 TEST_CASE("scalars around the order, and the point of order two, are right on K-163") {

@@ -131,20 +131,33 @@ TEST_CASE("every element but zero has an inverse") {
 }
 
 TEST_CASE("a polynomial is read in each notation, and a bad one is refused with its cause") {
-    for (const char* text : {"8,4,3,1,0", " 0, 1, 3, 4, 8 ", "[8,4,3,1,0]", "x^8+x^4+x^3+x+1",
-                             "1 + X + X^3 + X^4 + X^8", "0x11B"}) {
+    for (const char* text :
+         {"8,4,3,1,0", " 0, 1, 3, 4, 8 ", "[8,4,3,1,0]", "x^8+x^4+x^3+x+1",
+          "1 + X + X^3 + X^4 + X^8", "0x11B", "0x1_1b", "0b1_0001_1011", "0o433", "(8, 4, 3, 1, 0)",
+          "8  4 3 1 0", "x**8+x**4+x**3+x+1", "z ** 8 + z**4 + z**3 + z**1 + z**0",
+          "p(t) = t^{8} + t^4 + t^3 + t + 1", "x8 + x4 + x3 + x + 1", "x⁸+x⁴+x³+x+1"}) {
         CHECK(parse_modulus(text).to_string() == "8,4,3,1,0");
     }
-    for (const auto& [text, cause] : {std::pair{"8,4,3,1", "no constant term"},
-                                      {"0", "degree 0"},
-                                      {"", "empty"},
-                                      {"0x0", "zero"},
-                                      {"8,4,4,0", "x^4 twice"},
-                                      {"8,,0", "malformed"},
-                                      {"8,-1,0", "malformed"},
-                                      {"x^8+y+1", "malformed term 'y'"},
-                                      {"4097,1,0", "degree 4097"},
-                                      {"4294967304,1,0", "degree 4294967304"}}) {
+    for (const auto& [text, cause] :
+         {std::pair{"8,4,3,1", "no constant term"},
+          {"0", "degree 0"},
+          {"", "empty"},
+          {"0x0", "zero"},
+          {"8,4,4,0", "x^4 twice"},
+          {"8,,0", "malformed"},
+          {"8,-1,0", "malformed"},
+          {"x^8+y+1", "malformed term 'y'"},
+          {"x*8+x+1", "malformed term 'x*8'"},
+          {"x**+1", "malformed"},
+          {"x^8+x+", "malformed"},
+          {"0b102", "radix 2"},
+          {"285", "0x11d if it is decimal"},
+          {"435", "0x11d if it is octal"},
+          {"100011101", "0x11d if it is binary"},
+          {"11D", "write 0x11d if it is hex"},
+          {"18446744073709551643", "0x1000000000000001b if it is decimal"},
+          {"4097,1,0", "degree 4097"},
+          {"4294967304,1,0", "degree 4294967304"}}) {
         CHECK_THROWS_WITH(parse_modulus(text), Contains(cause));
     }
     for (const char* text : {"4,2,0", "5,1,0", "6,5,4,3,2,1,0", "256,246,144,9,0"}) {
