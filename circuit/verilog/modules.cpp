@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/errors.hpp"
 #include "base/text.hpp"
 #include "circuit/ordering.hpp"
 #include "circuit/verilog.hpp"
@@ -22,17 +23,22 @@ struct File {
 
 class Module {
 public:
-    Module(const Block& block, const File& file)
-        : block_(block), file_(file), vectors_(block.nodes.size()) {
+    Module(const Block& block, const std::string& name, const File& file)
+        : block_(block), name_(name), file_(file), vectors_(block.nodes.size()) {
         declare_ports();
+        // To Verilator, a signal with the name of its module hides that module.
+        if (signals_.names.claim(name) != name) {
+            throw BadInput(
+                fmt::format("{} cannot name this Verilog module: it names a port", quote(name)));
+        }
         declare_state();
         write_logic();
         write_children();
         write_updates();
     }
 
-    std::string text(const std::string& name) {
-        return fmt::format("module {} (\n  {}\n);\n{}{}endmodule\n", name, join(ports_, ",\n  "),
+    std::string text() {
+        return fmt::format("module {} (\n  {}\n);\n{}{}endmodule\n", name_, join(ports_, ",\n  "),
                            signals_.body, signals_.unread_bits());
     }
 
@@ -139,6 +145,7 @@ private:
     std::string read(NodeId node) { return signals_.read(*vectors_[node]); }
 
     const Block& block_;
+    std::string name_;
     const File& file_;
     Signals signals_;
     std::vector<std::string> ports_;
@@ -160,7 +167,7 @@ void print_modules(const Block& block, File& file) {
     Block without_probes = block;
     without_probes.probes.clear();
     const Block hardware = with_ordered_nodes(std::move(without_probes));
-    file.text += "\n" + Module(hardware, file).text(file.modules.at(&block));
+    file.text += "\n" + Module(hardware, file.modules.at(&block), file).text();
 }
 
 }  // namespace
@@ -169,12 +176,14 @@ void print_modules(const Block& block, File& file) {
 std::string print_verilog(const Block& top, const std::string& name, SlidingStyle style) {
     require_module_name(name);
     verilog::File file{name, style, {}, {{&top, name}}};
+    // A `timescale of our own would pass into the files after this, or be missed in those before.
     file.text =
         "// Written by gfsim. rst is synchronous and active high. The rising edge that sees start\n"
         "// loads the inputs; the outputs are valid in the one clock in which done is high.\n"
-        "/* verilator lint_off DECLFILENAME */\n`default_nettype none\n";
+        "/* verilator lint_save */\n/* verilator lint_off DECLFILENAME */\n"
+        "/* verilator lint_off TIMESCALEMOD */\n`default_nettype none\n";
     verilog::print_modules(top, file);
-    return file.text + "\n`default_nettype wire\n/* verilator lint_on DECLFILENAME */\n";
+    return file.text + "\n`default_nettype wire\n/* verilator lint_restore */\n";
 }
 
 }  // namespace gfsim::circuit

@@ -10,6 +10,8 @@ namespace {
 // The ports' signals have a prefix, so that none clashes with the bench's own.
 constexpr const char* bench =
     R"(// Written by gfsim. Prints PASS, or stops at the first wrong output or latency.
+/* verilator lint_save */
+/* verilator lint_off TIMESCALEMOD */
 module {name}_tb;
   reg clk = 0;
   reg rst = 1;
@@ -52,6 +54,7 @@ module {name}_tb;
     $finish;
   end
 endmodule
+/* verilator lint_restore */
 )";
 
 std::string set_inputs(const TestCase& test) {
