@@ -6,7 +6,6 @@
 #include <array>
 #include <cmath>
 
-#include "base/text.hpp"
 #include "explore/point/evaluate.hpp"
 #include "explore/published/expression.hpp"
 
@@ -68,25 +67,25 @@ Json value_of(const std::string& expression, const PublishedCell& cell, const Re
     });
 }
 
-/// Text that stands for a number or an element is compared as that: "163", "0x001B".
-Json in_the_form_of(const Json& ours, const Json& printed) {
-    if (!printed.is_string()) return printed;
-    const std::string text(trim(printed.get_ref<const std::string&>()));
-    if (ours.is_number()) {
-        const Json parsed = Json::parse(text, nullptr, false);
-        return parsed.is_number() ? parsed : printed;
-    }
+/// Text that stands for a number or an element is compared as that: "3,728", "0x001B".
+Json printed_in_the_form_of(const Json& ours, const PublishedCell& cell) {
+    if (!cell.printed.is_string()) return cell.printed;
+    if (ours.is_number() && cell.number) return json_number(cell.number->value);
     const bool is_element = ours.is_string() && ours.get<std::string>().starts_with("0x");
-    return is_element ? Json(Bits::from_hex(text).to_hex()) : printed;
+    return is_element ? Json(Bits::from_hex(cell.printed_text).to_hex()) : cell.printed;
 }
 
-bool agrees(const ComparedCell& row) {
-    if (!row.ours.is_number() || !row.expected.is_number()) return row.ours == row.expected;
-    const PublishedCell& cell = *row.cell;
+bool is_within_tolerance(const ComparedCell& row) {
+    if (row.cell->tolerance == 0 || !row.ours.is_number() || !row.expected.is_number())
+        return false;
     const double expected = row.expected;
-    const double rounding = cell.formula.empty() ? 0.5 * std::pow(10.0, -cell.decimals) : 0;
-    const double gap = std::abs(row.ours.get<double>() - expected);
-    return gap < rounding || gap <= cell.tolerance * std::abs(expected);
+    return std::abs(row.ours.get<double>() - expected) <= row.cell->tolerance * std::abs(expected);
+}
+
+bool is_as_printed(const ComparedCell& row) {
+    const PublishedCell& cell = *row.cell;
+    return row.ours == row.expected || (cell.formula.empty() && cell.number &&
+                                        row.ours.is_number() && cell.number->stands_for(row.ours));
 }
 
 void judge(ComparedCell& row, const Records& records) {
@@ -95,14 +94,16 @@ void judge(ComparedCell& row, const Records& records) {
     row.note = failure_of(cell, records);
     if (!row.note.empty()) return;
     row.ours = value_of(cell.metric, cell, records);
-    row.expected = cell.formula.empty() ? in_the_form_of(row.ours, cell.printed)
+    row.expected = cell.formula.empty() ? printed_in_the_form_of(row.ours, cell)
                                         : value_of(cell.formula, cell, records);
     if (!cell.estimate.empty()) {
         row.verdict = Verdict::estimate;
         row.note = cell.estimate;
-    } else if (agrees(row)) {
+    } else if (is_within_tolerance(row)) {
         row.verdict = Verdict::match;
-        if (cell.tolerance > 0) row.note = fmt::format("Within {:g}%.", 100 * cell.tolerance);
+        row.note = fmt::format("Within {:g}%.", 100 * cell.tolerance);
+    } else if (is_as_printed(row)) {
+        row.verdict = Verdict::match;
     } else if (!cell.differs.empty()) {
         row.verdict = Verdict::differs;
         row.note = cell.differs;

@@ -36,20 +36,26 @@ std::string value_text(const Json& value) {
                                                   : readable(number);
 }
 
-/// A printed number keeps all of its digits.
+/// A fraction keeps its digits as they were written, and a count gets commas as ours does.
 std::string printed_text(const ComparedCell& row) {
     const PublishedCell& cell = *row.cell;
     if (cell.printed.is_null()) return "(blank)";
-    if (cell.printed.is_number_float()) return json_line(cell.printed);
-    if (cell.formula.empty() || row.ours.is_null()) return value_text(cell.printed);
-    return fmt::format("{} = {}", value_text(cell.printed), value_text(row.expected));
+    const bool is_fraction = cell.number && cell.number->decimals > 0;
+    std::string text = is_fraction ? printable(cell.printed_text) : value_text(cell.printed);
+    if (cell.formula.empty() || row.ours.is_null()) return text;
+    return fmt::format("{} = {}", text, value_text(row.expected));
 }
 
-/// With enough digits to see how close it is to a printed fraction.
+/// With enough digits to see how close it is to the printed number.
 std::string our_text(const ComparedCell& row) {
-    const bool is_close = row.cell->printed.is_number_float() && row.ours.is_number() &&
-                          row.verdict != Verdict::estimate;
-    return is_close ? fmt::format("{:.6g}", row.ours.get<double>()) : value_text(row.ours);
+    const std::optional<PrintedNumber>& printed = row.cell->number;
+    if (!printed || !row.ours.is_number_float() || row.verdict == Verdict::estimate) {
+        return value_text(row.ours);
+    }
+    const double ours = row.ours;
+    const double digits =
+        std::ceil(std::log10(std::abs(ours))) + std::max(printed->decimals, 0) + 1;
+    return fmt::format("{:.{}g}", ours, static_cast<int>(std::clamp(digits, 6.0, 15.0)));
 }
 
 std::string factor_text(double ratio) {
@@ -154,7 +160,8 @@ Json row_json(const ComparedCell& row) {
             {"relative_to", row.ratios ? Json(row.ratios->base_id) : Json()},
             {"printed_ratio", row.ratios ? Json(row.ratios->printed) : Json()},
             {"our_ratio", row.ratios ? Json(row.ratios->ours) : Json()},
-            {"finding", text_or_null(finding_of(row))}};
+            {"finding", text_or_null(finding_of(row))},
+            {"printed_text", text_or_null(cell.printed_text)}};
 }
 
 Cell csv_cell(const Json& value) {

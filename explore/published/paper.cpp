@@ -77,15 +77,17 @@ std::string as_words(const arch::Settings& settings) {
     return words;
 }
 
-int decimals_of(const std::string& number) {
-    constexpr std::int64_t beyond_any_double = 400;
-    const std::size_t end = std::min(number.find_first_of("eE"), number.size());
-    const std::size_t point = number.find('.');
-    std::string_view exponent = std::string_view(number).substr(std::min(end + 1, number.size()));
-    if (exponent.starts_with('+')) exponent.remove_prefix(1);
-    return static_cast<int>(point < end ? end - point - 1 : 0) -
-           static_cast<int>(std::clamp(parse_integer(exponent).value_or(0), -beyond_any_double,
-                                       beyond_any_double));
+/// Asks the job for a field that it does not measure by itself.
+void ask_for(const std::string& field, SoftwareJob& job) {
+    job.options.timed |= field == "host_ns";
+    job.options.traced |= field == "trace";
+    job.with_tables |= field.starts_with("tables");
+}
+
+void ask_for(const std::string& field, Job& job) {
+    if (field != "energy_pj") return;
+    job.technology->energy();  // throws if it has none
+    job.with_energy = true;
 }
 
 class Reader {
@@ -138,19 +140,19 @@ private:
         if (std::ranges::count(node.members(), "printed", &JsonNode::key) == 0) node.at("printed");
         const JsonNode* printed = node.find("printed");
         if (printed == nullptr) return;
-        if (!printed->is(Kind::list)) {
-            cell.decimals = decimals_of(std::string(trim(printed->text())));
-        }
-        if (printed->is(Kind::number)) {
-            cell.printed = json_number(printed->number());
-        } else if (printed->is(Kind::list)) {
+        if (printed->is(Kind::list)) {
             cell.printed = Json::array();
             for (const JsonNode& item : printed->items()) {
-                cell.printed.push_back(json_number(item.number()));
+                const std::optional<PrintedNumber> number = read_printed_number(item.text());
+                cell.printed.push_back(json_number(number ? number->value : item.number()));
             }
-        } else {
-            cell.printed = printed->is(Kind::flag) ? Json(printed->flag()) : Json(printed->text());
+            return;
         }
+        cell.printed_text = printed->text();
+        cell.number = read_printed_number(cell.printed_text);
+        cell.printed = printed->is(Kind::number) ? json_number(printed->number())
+                       : printed->is(Kind::flag) ? Json(printed->flag())
+                                                 : Json(cell.printed_text);
     }
 
     void read_measurement(const JsonNode& node, PublishedCell& cell) {
@@ -188,11 +190,7 @@ private:
             if (other != nullptr) cell.subjects[path[0]] = subject(*other);
             const std::string& field = path[other != nullptr ? 1 : 0];
             auto& job = cell.subjects[other != nullptr ? path[0] : ""]->job;
-            if (auto* software = std::get_if<SoftwareJob>(&job)) {
-                software->options.timed |= field == "host_ns";
-                software->options.traced |= field == "trace";
-                software->with_tables |= field.starts_with("tables");
-            }
+            node.blaming([&] { std::visit([&](auto& kind) { ask_for(field, kind); }, job); });
         }
         return text;
     }

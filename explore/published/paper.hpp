@@ -11,6 +11,7 @@
 #include "explore/io/json_input.hpp"
 #include "explore/point/job.hpp"
 #include "explore/point/software.hpp"
+#include "explore/published/printed_number.hpp"
 
 // A file of published figures, as docs/published.md describes it.
 
@@ -30,8 +31,9 @@ struct PublishedCell {
     std::string table;
     std::string title;
     Json printed;
-    /// The digits that `printed` has after the decimal point, less its exponent.
-    int decimals = 0;
+    /// If `printed` is a single value: as it was written, and the number that it shows, if any.
+    std::string printed_text;
+    std::optional<PrintedNumber> number;
     /// If not empty, it gives the number that a printed formula stands for.
     std::string formula;
     /// Empty for a quoted cell.

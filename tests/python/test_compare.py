@@ -63,6 +63,15 @@ def test_the_findings_hold(shipped):
     assert round(shipped["shu", "text.overhead"]["ours"]) == 5
 
 
+def test_no_shipped_cell_matches_by_coarse_rounding(shipped):
+    agnew = shipped["reyhani-hasan", "text.agnew.ratio"]
+    assert (agnew["verdict"], "about twice" in agnew["note"]) == ("differs", True)
+    for row in shipped.values():
+        is_number = isinstance(row["printed"], int | float)
+        if is_number and row["verdict"] == "match" and "Within" not in row["note"]:
+            assert row["ours"] == pytest.approx(row["printed"], rel=1e-3), row["id"]
+
+
 def test_large_cells_are_measured_only_with_all(shipped, compare):
     assert shipped["fan-hasan", "tV.n131072.linux-gcc.tmvp"]["ours"] is None
     cells = [CYCLES | {"large": True}]
@@ -88,6 +97,19 @@ def test_the_example_shows_each_verdict_but_the_failing_one(gfsim, root):
         ({"printed": 0.43, "metric": "latency_cycles / 7"}, "match"),
         ({"printed": "0.43", "metric": "latency_cycles / 7"}, "match"),
         ({"printed": 0.42, "metric": "latency_cycles / 7"}, "unexplained"),
+        ({"printed": "3,000", "metric": "latency_cycles * 1000"}, "match"),
+        ({"printed": "3\u2009000\u2009000", "metric": "latency_cycles * 1e6"}, "match"),
+        ({"printed": "\u22124,285.7", "metric": "-latency_cycles / 7e-4"}, "match"),
+        ({"printed": "4,285.8", "metric": "latency_cycles / 7e-4"}, "unexplained"),
+        ({"printed": "3,000"}, "unexplained"),
+        ({"printed": "30,00", "metric": "latency_cycles * 1000"}, "unexplained"),
+        ({"printed": "0,429", "metric": "latency_cycles / 7"}, "match"),
+        ({"printed": "4.29E+2", "metric": "latency_cycles / 7e-3"}, "match"),
+        ({"printed": 2, "metric": "latency_cycles * 0.54"}, "unexplained"),
+        ({"printed": 2, "metric": "latency_cycles * 0.66"}, "match"),
+        ({"printed": 0, "metric": "latency_cycles / 7"}, "unexplained"),
+        ({"printed": 0.1, "metric": "latency_cycles / 22"}, "unexplained"),
+        ({"printed": 10, "metric": "latency_cycles * 3.49"}, "match"),
         ({"printed": 4e-7, "metric": "latency_cycles / 1e7"}, "unexplained"),
         ({"printed": "ceil(m/d)", "formula": True}, "match"),
         ({"printed": "m/k", "formula": "m/d"}, "unexplained"),
@@ -104,6 +126,27 @@ def test_verdict_and_exit_status(compare, changes, verdict):
     done = compare([CYCLES | changes], "--json")
     assert json.loads(done.stdout)[0]["verdict"] == verdict
     assert done.returncode == (1 if verdict == "unexplained" else 0)
+
+
+def test_a_number_keeps_the_digits_that_were_written(gfsim, tmp_path):
+    cell = CYCLES | {"metric": "latency_cycles * 6.28", "printed": "HERE"}
+    (tmp_path / "t.json").write_text(json.dumps({"cells": [cell]}).replace('"HERE"', "18.80"))
+    done = gfsim("compare", tmp_path / "t.json", "--out", tmp_path)
+    assert done.returncode == 1
+    assert "printed 18.80, ours 18.84" in done.stdout
+    for name in ("compare.json", "compare.csv", "report.html"):
+        assert "18.80" in (tmp_path / name).read_text()
+
+
+def test_energy_is_measured_for_the_cells_that_ask_for_it(gfsim, compare):
+    def energy_pj(design):
+        return json.loads(gfsim("run", *design.split(), "--energy", "--json").stdout)["energy_pj"]
+
+    wide = "pb-digit-serial m=8 d=8"
+    own = CYCLES | {"id": "own", "metric": "energy_pj"}
+    other = CYCLES | {"id": "other", "with": {"wide": wide}, "metric": "wide.energy_pj"}
+    rows = json.loads(compare([CYCLES, own, other], "--json").stdout)
+    assert [row["ours"] for row in rows] == [3, energy_pj(CYCLES["design"]), energy_pj(wide)]
 
 
 def test_a_series_is_compared_by_order_and_ratio(compare):
@@ -133,6 +176,7 @@ def test_findings_and_unexplained_cells_stand_out(compare, tmp_path):
     [
         ({"metric": "latency_cycle"}, "did you mean 'latency_cycles'"),
         ({"metric": "luts"}, "no value"),
+        ({"metric": "energy_pj", "technology": "virtex2"}, "has no energies"),
         ({"metric": "latency_cycles +"}, "at its end"),
         ({"metric": "latency_cycles / 0"}, "no finite value"),
         ({"metric": "arch * 2"}, "no number"),
