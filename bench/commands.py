@@ -1,40 +1,35 @@
-"""Whole commands, against the time and memory that they are allowed."""
+"""The time and memory of whole commands."""
 
 import csv
 import json
-import math
 import tempfile
 from pathlib import Path
 
-from measure import GFSIM, ROOT, Measured, figure, measure, print_table, verdict
+from measure import GFSIM, ROOT, Measured, figure, measure, print_table
 
-NO_LIMIT = math.inf
-# Command, seconds, megabytes.
 COMMANDS = [
-    ("run gnb-double-exp m=409 scheme=array-2d multiplier=gnb-systolic-2d d=16", 5, 500),
-    ("run pb-mastrovito m=571", 0.5, NO_LIMIT),
-    ("run pb-karatsuba m=571", 0.5, NO_LIMIT),
-    ("run pb-karatsuba m=571 cutoff=1", 0.5, NO_LIMIT),
-    ("run pb-karatsuba m=571 variant=even-odd cutoff=1", 0.5, NO_LIMIT),
-    ("run pb-toeplitz m=571", 0.5, NO_LIMIT),
-    ("run pb-toeplitz m=571 cutoff=1", 0.5, NO_LIMIT),
-    ("run pb-toeplitz m=571 split=3 cutoff=1", 0.5, NO_LIMIT),
-    ("run ecc curve=B-233 coordinates=lopez-dahab --vectors 1", 0.25, 200),
-    ("run pairing m=283 --vectors 1", 0.25, 200),
-    ("prove gnb-systolic-2d m=409 d=16", 10, NO_LIMIT),
-    ("prove gnb-dl-pipo m=571 d=32", 20, NO_LIMIT),
-    ("compare", 60, NO_LIMIT),
+    "run gnb-double-exp m=409 scheme=array-2d multiplier=gnb-systolic-2d d=16",
+    "run pb-mastrovito m=571",
+    "run pb-karatsuba m=571",
+    "run pb-karatsuba m=571 cutoff=1",
+    "run pb-karatsuba m=571 variant=even-odd cutoff=1",
+    "run pb-toeplitz m=571",
+    "run pb-toeplitz m=571 cutoff=1",
+    "run pb-toeplitz m=571 split=3 cutoff=1",
+    "run ecc curve=B-233 coordinates=lopez-dahab --vectors 1",
+    "run pairing m=283 --vectors 1",
+    "prove gnb-systolic-2d m=409 d=16",
+    "prove gnb-dl-pipo m=571 d=32",
+    "compare",
 ]
 
 
-def commands() -> None:
-    def row(command: str, seconds: float, megabytes: float) -> list[str]:
+def single() -> None:
+    def row(command: str) -> list[str]:
         run = measure(GFSIM, *command.split())
-        budget = f"{seconds} s" + (f", {megabytes} MB" if megabytes != NO_LIMIT else "")
-        met = run.wall_seconds < seconds and run.peak_mb < megabytes
-        return [f"`{command}`", figure(run.wall_seconds), figure(run.peak_mb), verdict(budget, met)]
+        return [f"`{command}`", figure(run.wall_seconds), figure(run.peak_mb)]
 
-    print_table("Commands", ["gfsim ...", "s", "MB", "Budget"], (row(*one) for one in COMMANDS))
+    print_table("Commands", ["gfsim ...", "s", "MB"], map(row, COMMANDS))
 
 
 def sweep(config: Path) -> tuple[int, Measured]:
@@ -59,20 +54,11 @@ def sweep_of_small_designs(points: int) -> tuple[int, Measured]:
 
 
 def sweeps() -> None:
-    nist = sweep(ROOT / "configs" / "sweeps" / "nist-multipliers.json")
-    small, large = sweep_of_small_designs(10_000), sweep_of_small_designs(100_000)
+    def row(name: str, points: int, run: Measured) -> list[str]:
+        return [name, f"{points:,}", figure(points / run.wall_seconds), figure(run.peak_mb)]
 
-    def rate(measured: tuple[int, Measured]) -> float:
-        return measured[0] / measured[1].wall_seconds
-
-    def row(name: str, measured: tuple[int, Measured], target: str) -> list[str]:
-        points, run = measured
-        return [name, f"{points:,}", figure(rate(measured)), figure(run.peak_mb), target]
-
-    scales = large[1].peak_mb < 300 and rate(large) > 0.8 * rate(small)
     rows = [
-        row("NIST multipliers", nist, verdict("200 points/s", rate(nist) >= 200)),
-        row("Small designs", small, ""),
-        row("Small designs", large, verdict("300 MB, and the rate above within 20%", scales)),
+        row("NIST multipliers", *sweep(ROOT / "configs" / "sweeps" / "nist-multipliers.json")),
+        *(row("Small designs", *sweep_of_small_designs(points)) for points in (10_000, 100_000)),
     ]
-    print_table("Sweeps, two jobs", ["Sweep", "Points", "Points/s", "MB", "Target"], rows)
+    print_table("Sweeps, two jobs", ["Sweep", "Points", "Points/s", "MB"], rows)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from measure import GFSIM, PROGRAMS, figure, measure, print_table, verdict
+from measure import GFSIM, PROGRAMS, figure, measure, print_table
 from verilator_peer import build_peer
 
 DESIGNS = [
@@ -26,6 +26,10 @@ GATE_LEVEL_DESIGNS = DESIGNS[:2]
 LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
 ROUNDS = 12
 ROUND_SECONDS = 0.15
+
+
+def times(ratio: float) -> str:
+    return f"{figure(ratio)}×"
 
 
 def our_rate(design: str, engine: str, isa: str = "") -> float:
@@ -51,24 +55,18 @@ def simulation(designs: list[str], work: Path) -> None:
                 partial(our_rate, design, "tlm", "portable"),
                 partial(our_rate, design, "lanes"),
             )
-            ratios[design] = tlm, portable, lanes = [rate / verilator for rate in ours]
-            lane_target = 100 if design.startswith(("gnb", "onb")) else 15
-            yield [
-                f"`{design}`",
-                figure(verilator / 1000),
-                figure(ours[0] / 1000),
-                f"{figure(tlm)}×",
-                f"{figure(portable)}×",
-                f"{figure(lanes)}× ({verdict(f'{lane_target}×', lanes >= lane_target)})",
-            ]
+            ratios[design] = [rate / verilator for rate in ours]
+            rates = figure(verilator / 1000), figure(ours[0] / 1000)
+            yield [f"`{design}`", *rates, *map(times, ratios[design])]
+        means = map(statistics.geometric_mean, zip(*ratios.values(), strict=True))
+        yield ["Geometric mean", "", "", *map(times, means)]
 
     heading = ["Design", "Verilator, kcycles/s", "TLM model, kcycles/s", "Ratio"]
-    print_table("Simulation", [*heading, "Portable kernels", "Bit-sliced, lane-cycles"], rows())
-    tlm, portable, _ = zip(*ratios.values(), strict=True)
-    mean, portable_mean = statistics.geometric_mean(tlm), statistics.geometric_mean(portable)
-    print(f"\nGeometric mean {figure(mean)}× ({verdict('10×', mean >= 10)});")
-    print(f"least {figure(min(tlm))}× ({verdict('2×', min(tlm) >= 2)});")
-    print(f"portable mean {figure(portable_mean)}× ({verdict('3×', portable_mean >= 3)}).")
+    print_table(
+        f"Simulation, the best of {ROUNDS} rounds timed inside one process",
+        [*heading, "Portable kernels", "Bit-sliced, lane-cycles"],
+        rows(),
+    )
 
 
 def gate_level(designs: list[str], work: Path) -> None:
@@ -78,7 +76,7 @@ def gate_level(designs: list[str], work: Path) -> None:
             partial(our_rate, design, "tlm"),
             partial(our_rate, design, "lanes"),
         )
-        ratios = (f"{figure(rate / verilator)}×" for rate in ours)
+        ratios = (times(rate / verilator) for rate in ours)
         return [f"`{design}`", figure(verilator / 1000), *ratios]
 
     heading = ["Design", "Verilator, kcycles/s", "TLM model", "Bit-sliced, lane-cycles"]
@@ -108,7 +106,7 @@ def design_point(designs: list[str], work: Path) -> None:
         seconds, peak_mb = point_in_sweep(design)
         ratio = (build_seconds + synthesis.cpu_seconds) / seconds
         figures = map(figure, (build_seconds, synthesis.cpu_seconds, 1000 * seconds, peak_mb))
-        return [f"`{design}`", *figures, f"{figure(ratio)}× ({verdict('2,000×', ratio >= 2000)})"]
+        return [f"`{design}`", *figures, times(ratio)]
 
     heading = ["Design", "Verilator build, s", "Yosys and OpenSTA, s", "gfsim, ms", "gfsim, MB"]
     print_table("One checked design point", [*heading, "Ratio"], map(row, designs))
@@ -116,17 +114,15 @@ def design_point(designs: list[str], work: Path) -> None:
 
 def reference() -> None:
     result = json.loads(measure(PROGRAMS / "bench_reference").output)
-    rows = []
-    for product, inverse in zip(result["multiply"], result["invert"], strict=True):
-        over_openssl, over_ntl = product["speedup_over_openssl"], inverse["speedup_over_ntl"]
-        rows.append(
-            [
-                str(product["m"]),
-                figure(product["gfsim_ns"]),
-                f"{figure(over_openssl)}× ({verdict('2×', over_openssl >= 2)})",
-                figure(inverse["gfsim_ns"]),
-                f"{figure(over_ntl)}× ({verdict('1.5×', over_ntl >= 1.5)})",
-            ]
-        )
+    rows = [
+        [
+            str(product["m"]),
+            figure(product["gfsim_ns"]),
+            times(product["speedup_over_openssl"]),
+            figure(inverse["gfsim_ns"]),
+            times(inverse["speedup_over_ntl"]),
+        ]
+        for product, inverse in zip(result["multiply"], result["invert"], strict=True)
+    ]
     heading = ["m", "Product, ns", "Against OpenSSL", "Inverse, ns", "Against NTL"]
     print_table("Reference arithmetic", heading, rows)

@@ -1,4 +1,4 @@
-"""Measures gfsim against its peers and its budgets, and prints Markdown tables."""
+"""Measures gfsim alone and against its peers, and prints Markdown tables."""
 
 import argparse
 import platform
@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-import budgets
+import commands
 import races
 from measure import ROOT
 
@@ -47,8 +47,8 @@ def main() -> None:
             ),
             "point": lambda: races.design_point(designs, work),
             "reference": races.reference,
-            "commands": budgets.commands,
-            "sweeps": budgets.sweeps,
+            "commands": commands.single,
+            "sweeps": commands.sweeps,
             "accuracy": lambda: subprocess.run(
                 [sys.executable, ROOT / "bench" / "accuracy.py"], check=True
             ),
