@@ -3,35 +3,29 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "base/errors.hpp"
 #include "base/files.hpp"
 #include "explore/cli/design_arguments.hpp"
 #include "explore/installation.hpp"
 #include "explore/process/python.hpp"
 #include "explore/published/comparison_output.hpp"
+#include "explore/sweep/folder.hpp"
 #include "explore/sweep/publish.hpp"
 
 namespace gfsim::explore {
 namespace {
 
-/// compare.json marks the other files as those of an earlier comparison.
-void require_no_foreign_files(const std::filesystem::path& folder) {
-    const auto has = [&](const char* name) {
-        std::error_code ignored;
-        return std::filesystem::exists(folder / name, ignored);
-    };
-    const bool foreign_report = has("report.html") && !has("results.db");
-    if (has("compare.json") || (!has("compare.csv") && !foreign_report)) return;
-    throw BadInput(
-        fmt::format("{} exists and is not gfsim's; move it, or choose another folder",
-                    (folder / (foreign_report ? "report.html" : "compare.csv")).string()));
+void require_replaceable_output(const std::filesystem::path& folder) {
+    require_replaceable(folder / "compare.csv", comparison_csv_file());
+    require_replaceable(folder / "compare.json", comparison_json_file());
+    require_replaceable(folder / "report.html", report_page());
 }
 
 /// False if the report failed. Without Python there is none, which is no failure.
 bool write_folder(const std::filesystem::path& folder, const std::vector<ComparedCell>& rows) {
     std::fflush(stdout);
-    write_file(folder / "compare.csv", starting_with("paper,"), comparison_csv(rows));
-    write_file(folder / "compare.json", starting_with("["), json_document(comparison_json(rows)));
+    write_file(folder / "compare.csv", comparison_csv_file(), comparison_csv(rows));
+    write_file(folder / "compare.json", comparison_json_file(),
+               json_document(comparison_json(rows)));
     if (has_python()) return render_report(folder, false) == exit_success;
     fmt::print(stderr, "gfsim: no report was written: {}\n", why_no_python());
     return true;
@@ -45,7 +39,7 @@ int compare_tables(const Arguments& arguments) {
     for (const std::string& name : named.empty() ? shipped_names("published") : named) {
         papers.push_back(load_paper(name));
     }
-    if (arguments.has("out")) require_no_foreign_files(arguments.text("out"));
+    if (arguments.has("out")) require_replaceable_output(arguments.text("out"));
     const std::vector<ComparedCell> rows = compare(papers, options);
     if (arguments.has("out")) make_folder(arguments.text("out"));
     fmt::print(

@@ -215,4 +215,17 @@ std::string comparison_csv(const std::vector<ComparedCell>& rows) {
     return text;
 }
 
+FileKind comparison_json_file() {
+    return {[](std::string_view start) {
+        // A first cell with long texts may go on beyond what is shown here.
+        const std::size_t end_of_cell = start.find("\n  }");
+        return start.starts_with("[\n  {\n    \"paper\": ") &&
+               (end_of_cell == start.npos || start.find("\n    \"our_ratio\": ") < end_of_cell);
+    }};
+}
+
+FileKind comparison_csv_file() {
+    return starting_with("paper,id,printed,ours,verdict,note,table,design,metric,formula_value,");
+}
+
 }  // namespace gfsim::explore

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/files.hpp"
 #include "explore/published/comparison.hpp"
 
 namespace gfsim::explore {
@@ -15,5 +16,9 @@ Json comparison_json(const std::vector<ComparedCell>& rows);
 
 /// The same objects as rows.
 std::string comparison_csv(const std::vector<ComparedCell>& rows);
+
+/// How those two are told from a user's files, which may well have a column 'paper' too.
+FileKind comparison_json_file();
+FileKind comparison_csv_file();
 
 }  // namespace gfsim::explore

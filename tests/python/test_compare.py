@@ -227,6 +227,36 @@ def test_out_writes_csv_json_and_a_report_in_which_text_stays_text(compare, tmp_
     assert "&lt;script&gt;alert(1)" in (tmp_path / "out" / "report.html").read_text()
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("compare.json", json.dumps([{"paper": "mine", "id": "c", "verdict": "ok"}], indent=2)),
+        ("compare.csv", "paper,id,printed\nmine,c,3\n"),
+        ("report.html", "<!doctype html><title>My notes on gfsim</title>"),
+    ],
+)
+def test_out_replaces_its_own_files_and_no_others(compare, tmp_path, name, text):
+    out = tmp_path / "out"
+    for cell in (CYCLES | {"note": "Long. " * 5000}, CYCLES, CYCLES | {"id": "again"}):
+        assert compare([cell], "--out", out).returncode == 0
+    assert "again" in (out / name).read_text()
+
+    (out / name).write_text(text)
+    before = {path: path.read_bytes() for path in out.iterdir()}
+    done = compare([CYCLES], "--out", out)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert name in done.stderr
+    assert {path: path.read_bytes() for path in out.iterdir()} == before
+
+
+def test_out_does_not_replace_the_table_that_is_compared(gfsim, tmp_path):
+    table = tmp_path / "compare.json"
+    table.write_text(json.dumps({"cells": [CYCLES]}))
+    done = gfsim("compare", table, "--out", tmp_path)
+    assert (done.returncode, "an input" in done.stderr) == (2, True)
+    assert json.loads(table.read_text()) == {"cells": [CYCLES]}
+
+
 def test_out_without_python_still_writes_the_data(compare, tmp_path):
     done = compare([CYCLES], "--out", tmp_path / "out", env={"GFSIM_PYTHON": None})
     assert done.returncode == 0
