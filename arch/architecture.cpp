@@ -1,5 +1,6 @@
 #include "arch/architecture.hpp"
 
+#include <algorithm>
 #include <map>
 #include <stdexcept>
 
@@ -22,6 +23,12 @@ const Parameter* Architecture::find_parameter(std::string_view parameter) const 
         if (candidate.name == parameter) return &candidate;
     }
     return nullptr;
+}
+
+bool Architecture::works_in(Basis basis) const {
+    const auto normal = std::ranges::find_if(parameters, &Parameter::makes_basis_normal);
+    if (normal == parameters.end()) return basis == Basis::polynomial;
+    return basis == Basis::normal || normal->applies;
 }
 
 Registration::Registration(Architecture architecture) {

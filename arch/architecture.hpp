@@ -28,10 +28,10 @@ struct Architecture {
     std::function<circuit::Block(const Params&)> build;
     /// Only where parameters change the operation.
     std::function<std::string(const Params&)> op_for;
-    /// Random operands to check by default, where the operation's own default is too few.
-    int default_vectors = 0;
 
     const Parameter* find_parameter(std::string_view parameter) const;
+    /// Whether some design of it does.
+    bool works_in(Basis basis) const;
     std::string operation(const Params& params) const { return op_for ? op_for(params) : op; }
 };
 

@@ -22,6 +22,7 @@ bool is_field_key(const std::string& key) {
 /// What a sub-unit takes over from the design around it: the field, and d.
 Params inherited(const Params& outer, const Architecture& unit) {
     Params params;
+    params.set_basis(outer.basis());
     for (const auto& [key, value] : outer.entries()) {
         if ((is_field_key(key) || key == "d") && unit.find_parameter(key) != nullptr) {
             params.set(key, value);
@@ -30,21 +31,17 @@ Params inherited(const Params& outer, const Architecture& unit) {
     return params;
 }
 
-bool suits(const Architecture& unit, const std::string& operation, bool normal_basis) {
-    return unit.op == operation && (unit.find_parameter("T") != nullptr) == normal_basis;
-}
-
 void require_suitable(const std::string& key, const Architecture& unit,
-                      const std::string& operation, bool normal_basis) {
-    if (suits(unit, operation, normal_basis)) return;
+                      const std::string& operation, Basis basis) {
+    if (unit.op == operation && unit.works_in(basis)) return;
     std::vector<std::string> suitable;
     for (const Architecture* other : architectures()) {
-        if (suits(*other, operation, normal_basis)) suitable.push_back(other->name);
+        if (other->op == operation && other->works_in(basis)) suitable.push_back(other->name);
     }
-    const std::string cause =
-        unit.op != operation
-            ? fmt::format("computes {}, not {}", unit.op, operation)
-            : fmt::format("does not work in a {} basis", normal_basis ? "normal" : "polynomial");
+    const std::string cause = unit.op != operation
+                                  ? fmt::format("computes {}, not {}", unit.op, operation)
+                                  : fmt::format("does not work in a {} basis",
+                                                basis == Basis::normal ? "normal" : "polynomial");
     throw Infeasible(
         fmt::format("{}={} {}; these would do: {}", key, unit.name, cause, join(suitable)));
 }
@@ -69,24 +66,17 @@ public:
         for (const Parameter& parameter : declared) complete_one(parameter, prefix, params);
     }
 
-    /// Throws BadInput for the first key that the design has no use for.
-    void require_all_taken(const Design& design) const {
+    /// An infeasible design may not have got as far as the keys of its sub-units.
+    std::map<std::string, std::string> unused(bool is_complete) const {
+        std::map<std::string, std::string> keys;
         for (const auto& [key, value] : settings_) {
-            if (const auto unused = inapplicable_.find(key); unused != inapplicable_.end()) {
-                throw BadInput(fmt::format("{} applies only when {}", key, unused->second));
+            if (inapplicable_.contains(key)) {
+                keys[key] = inapplicable_.at(key);
+            } else if (is_complete && !taken_.contains(key)) {
+                keys[key] = "";
             }
-            // An infeasible design may not have got as far as its sub-units.
-            if (taken_.contains(key) ||
-                (!design.feasible() && known_keys(*design.architecture).contains(key))) {
-                continue;
-            }
-            std::set<std::string> names;
-            for (const auto& entry : design.params.entries()) names.insert(entry.first);
-            for (const Parameter& own : design.architecture->parameters) names.insert(own.name);
-            throw BadInput(
-                fmt::format("{}: {}", design.architecture->name,
-                            unknown_name("parameter", key, {names.begin(), names.end()})));
         }
+        return keys;
     }
 
 private:
@@ -97,14 +87,12 @@ private:
             inapplicable_[key] = parameter.applies_text;
             return;
         }
-        if (!params.has(parameter.name) && !parameter.default_value) {
-            throw BadInput(fmt::format("{}, the {}, is required", key, parameter.help));
-        }
         // Setting it anew moves it behind the parameters that are declared before it.
         const Value* given = params.find(parameter.name);
-        const Value value = given != nullptr ? *given : parameter.default_value(params);
+        const Value value = given != nullptr ? *given : parameter.default_for(params, key);
         params.erase(parameter.name);
         params.set(parameter.name, value);
+        if (parameter.makes_basis_normal) params.set_basis(Basis::normal);
         for (const auto& check : parameter.checks) check(params);
         if (parameter.kind == Parameter::Kind::unit) complete_unit(parameter, key, params);
     }
@@ -112,7 +100,7 @@ private:
     void complete_unit(const Parameter& parameter, const std::string& key, Params& params) {
         const Architecture& unit = find_architecture(params.text(parameter.name));
         const std::string operation = parameter.unit_operation(params);
-        require_suitable(key, unit, operation, params.has("T"));
+        require_suitable(key, unit, operation, params.basis());
 
         const Params from_outer = inherited(params, unit);
         Params inner = from_outer;
@@ -142,15 +130,28 @@ private:
     std::map<std::string, std::string> inapplicable_;
 };
 
-Design resolve_with(Resolver& resolver, const Architecture& architecture) {
-    Design design{&architecture};
-    try {
-        resolver.complete(architecture.parameters, "", design.params);
-    } catch (const Infeasible& error) {
-        design.infeasible_reason = error.what();
+/// Throws BadInput for the first key that the design has no use for.
+void require_all_used(const Design& design, const Settings& settings) {
+    for (const auto& [key, value] : settings) {
+        const auto unused = design.unused.find(key);
+        if (unused != design.unused.end() && !unused->second.empty()) {
+            throw BadInput(fmt::format("{} applies only when {}", key, unused->second));
+        }
+        if (design.feasible() ? unused == design.unused.end()
+                              : known_keys(*design.architecture).contains(key)) {
+            continue;
+        }
+        std::set<std::string> names;
+        for (const auto& entry : design.params.entries()) names.insert(entry.first);
+        for (const Parameter& own : design.architecture->parameters) names.insert(own.name);
+        throw BadInput(fmt::format("{}: {}", design.architecture->name,
+                                   unknown_name("parameter", key, {names.begin(), names.end()})));
     }
-    resolver.complete(platform_parameters(), "", design.params);
-    return design;
+}
+
+std::set<std::string>& secret_operations() {
+    static std::set<std::string> names;
+    return names;
 }
 
 void collect_keys(const Architecture& architecture, const std::string& prefix, int depth,
@@ -160,10 +161,8 @@ void collect_keys(const Architecture& architecture, const std::string& prefix, i
         if (depth > 0 && is_field_key(parameter.name)) continue;
         keys.emplace(prefix + parameter.name, &parameter);
         if (parameter.kind != Parameter::Kind::unit || depth == max_unit_depth) continue;
-        for (const Architecture* unit : architectures()) {
-            if (std::ranges::find(parameter.choices, unit->op) != parameter.choices.end()) {
-                collect_keys(*unit, prefix + parameter.name + ".", depth + 1, keys);
-            }
+        for (const Architecture* unit : units_for(architecture, parameter)) {
+            collect_keys(*unit, prefix + parameter.name + ".", depth + 1, keys);
         }
     }
 }
@@ -185,16 +184,35 @@ std::string Design::to_string() const {
 }
 
 Design resolve(std::string_view architecture, const Settings& settings) {
-    Resolver resolver(settings);
-    Design design = resolve_with(resolver, find_architecture(architecture));
-    resolver.require_all_taken(design);
+    Design design = resolve_leniently(find_architecture(architecture), settings);
+    require_all_used(design, settings);
     if (!design.feasible()) throw Infeasible(design.infeasible_reason);
     return design;
 }
 
 Design resolve_leniently(const Architecture& architecture, const Settings& settings) {
     Resolver resolver(settings);
-    return resolve_with(resolver, architecture);
+    Design design{&architecture};
+    try {
+        resolver.complete(architecture.parameters, "", design.params);
+    } catch (const Infeasible& error) {
+        design.infeasible_reason = error.what();
+    }
+    resolver.complete(platform_parameters(), "", design.params);
+    design.unused = resolver.unused(design.feasible());
+    return design;
+}
+
+std::vector<const Architecture*> units_for(const Architecture& owner, const Parameter& unit) {
+    std::vector<const Architecture*> units = architectures();
+    std::erase_if(units, [&](const Architecture* other) {
+        const auto both_work_in = [&](Basis basis) {
+            return owner.works_in(basis) && other->works_in(basis);
+        };
+        return std::ranges::count(unit.choices, other->op) == 0 ||
+               !(both_work_in(Basis::polynomial) || both_work_in(Basis::normal));
+    });
+    return units;
 }
 
 std::map<std::string, const Parameter*> known_keys(const Architecture& architecture) {
@@ -204,9 +222,15 @@ std::map<std::string, const Parameter*> known_keys(const Architecture& architect
     return keys;
 }
 
+void keep_secret(const std::string& operation) {
+    secret_operations().insert(operation);
+}
+
 circuit::BlockPtr build(const Design& design) {
     if (!design.feasible()) throw Infeasible(design.infeasible_reason);
-    return circuit::share(circuit::standalone(build_block(*design.architecture, design.params)));
+    circuit::Block block = circuit::standalone(build_block(*design.architecture, design.params));
+    if (secret_operations().contains(block.operation)) block = silent_until_done(std::move(block));
+    return circuit::share(std::move(block));
 }
 
 circuit::BlockPtr build_unit(const Params& params, const std::string& name) {

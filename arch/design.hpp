@@ -21,6 +21,9 @@ struct Design {
     /// Why there is no such design, or empty. If there is none, some defaults may be missing.
     std::string infeasible_reason;
 
+    /// The settings that it has no use for, each with where it would apply, if that is known.
+    std::map<std::string, std::string> unused;
+
     bool feasible() const { return infeasible_reason.empty(); }
     std::string operation() const { return architecture->operation(params); }
     /// "gnb-dl-pipo m=163 T=4 ...". Two designs are the same if this is.
@@ -35,8 +38,15 @@ Design resolve(std::string_view architecture, const Settings& settings);
 /// recorded. Still throws BadInput for a value that can never be valid.
 Design resolve_leniently(const Architecture& architecture, const Settings& settings);
 
+/// The architectures that a unit parameter of `owner` can name, in some design.
+std::vector<const Architecture*> units_for(const Architecture& owner, const Parameter& unit);
+
 /// Every key that some design of the architecture takes, dotted ones and the platform's included.
 std::map<std::string, const Parameter*> known_keys(const Architecture& architecture);
+
+/// From now on, build() keeps the outputs of this operation's designs at zero unless `done` is
+/// high. The registration of an operation with secret inputs calls it.
+void keep_secret(const std::string& operation);
 
 /// The top block of a feasible design. Throws Infeasible if it has too many gates.
 circuit::BlockPtr build(const Design& design);

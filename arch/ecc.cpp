@@ -3,7 +3,8 @@
 // Registers feed one to three multipliers, an inverter and a linear unit, which adds or squares in
 // one clock. The point formulas are scheduled onto those units for the multiplier's measured
 // latency, and the registers and multiplexers are the ones that the schedule needs. Infinity is
-// output as x = y = 0, with its flag.
+// output as x = y = 0, with its flag. The ladder answers so for a point that is off the curve,
+// whose multiple would give the scalar away.
 
 #include "arch/blocks/sources.hpp"
 #include "arch/blocks/squarer.hpp"
@@ -47,6 +48,7 @@ public:
     CurveProcessor(const Params& p, Program program)
         : p_(p),
           m_(p.integer("m")),
+          is_normal_(p.basis() == Basis::normal),
           is_ladder_(p.text("coordinates") == "montgomery"),
           sequencer_(c_, std::move(program)) {}
 
@@ -55,7 +57,10 @@ public:
         add_scalar();
         add_constants(curve);
         const std::map<std::string, Register> registers = add_registers(register_names);
-        if (is_ladder_) add_ladder_choice();
+        if (is_ladder_) {
+            add_ladder_choice();
+            add_point_test();
+        }
 
         // Any unit may read the result of any other, so all exist before any is connected.
         std::map<std::string, Child> multipliers;
@@ -104,7 +109,7 @@ private:
     void add_constants(const arith::Curve& curve) {
         Bits a = curve.a();
         Bits b = curve.b();
-        if (p_.has("T") && (a.bit_length() > 1 || b.bit_length() > 1)) {
+        if (is_normal_ && (a.bit_length() > 1 || b.bit_length() > 1)) {
             const arith::BasisConversion conversion(p_.modulus(), p_.integer("T"));
             a = conversion.to_normal(a);
             b = conversion.to_normal(b);
@@ -112,7 +117,7 @@ private:
         sources_["a"] = c_.constant(a);
         sources_["b"] = c_.constant(b);
         sources_["zero"] = c_.zeros(m_);
-        sources_["one"] = p_.has("T") ? c_.ones(m_) : c_.constant(m_, 1);
+        sources_["one"] = is_normal_ ? c_.ones(m_) : c_.constant(m_, 1);
     }
 
     std::map<std::string, Register> add_registers(const std::vector<std::string>& names) {
@@ -132,6 +137,13 @@ private:
         sources_["picked_x"] = select(pick_r, sources_.at("rx"), sources_.at("qx"));
         sources_["picked_z"] = select(pick_r, sources_.at("rz"), sources_.at("qz"));
         sources_["other_z"] = select(pick_r, sources_.at("qz"), sources_.at("rz"));
+    }
+
+    void add_point_test() {
+        const Section section(c_, "control", Role::support);
+        const Word foreign =
+            c_.reg("foreign", 1).when(sequencer_.strobe("judge"), any(sources_.at("qz")));
+        conditions_["no_result"] = foreign | condition("picked_z_zero");
     }
 
     Child add_unit(const std::string& name, const BlockPtr& block) {
@@ -155,7 +167,7 @@ private:
         const Section section(c_, "linear", Role::core);
         const Word a = route("linear_a");
         sources_["sum"] = a ^ route("linear_b");
-        sources_["square"] = p_.has("T") ? rotate(a, 1) : linear(squaring_map(p_.modulus()), a);
+        sources_["square"] = is_normal_ ? rotate(a, 1) : linear(squaring_map(p_.modulus()), a);
         sources_["linear"] = route("linear");
         c_.probe(ProbeKind::busy, "linear", sequencer_.moving_to("linear"));
     }
@@ -170,6 +182,7 @@ private:
 
     const Params& p_;
     int m_;
+    bool is_normal_;
     bool is_ladder_;
     Builder c_{"ecc"};
     Sequencer sequencer_;
@@ -191,13 +204,14 @@ std::vector<Parameter> parameters() {
                {choice("basis", "of the datapath: polynomial or Gaussian normal", {"pb", "gnb"}),
                 basis_type().only_when("basis=gnb",
                                        [](const Params& p) { return p.text("basis") == "gnb"; }),
-                choice("coordinates", "double-and-add in two coordinate systems, or the ladder",
-                       {"lopez-dahab", "affine", "montgomery"}),
+                choice("coordinates", "the ladder, or double-and-add, whose time gives k away",
+                       {"montgomery", "lopez-dahab", "affine"}),
                 integer("multipliers", "multipliers beside the inverter's own", 1, 3).by_default(2),
                 digit_size(), multiplier_unit(),
                 unit("inverter", "architecture of the inverter", "inv")
                     .by_default("gnb-itoh-tsujii or pb-itoh-tsujii, by basis", [](const Params& p) {
-                        return std::string(p.has("T") ? "gnb-itoh-tsujii" : "pb-itoh-tsujii");
+                        return std::string(p.basis() == Basis::normal ? "gnb-itoh-tsujii"
+                                                                      : "pb-itoh-tsujii");
                     })});
     return all;
 }
@@ -208,7 +222,8 @@ const Registration registration({
     .summary = "Elliptic-curve processor for scalar multiplication on binary curves",
     .source = sources::choi,
     .reconstructed = "The register file, the multiplexers, the schedules and the special cases. "
-                     "The Montgomery ladder is López and Dahab's, and is not in the paper.",
+                     "The Montgomery ladder is López and Dahab's; neither it nor its test of the "
+                     "point is in the paper.",
     .parameters = parameters(),
     .build = build,
 });

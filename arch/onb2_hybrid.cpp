@@ -105,6 +105,13 @@ void require_optimal_basis(const Params& p) {
         types.empty() ? "pb-hybrid" : fmt::format("gnb-massey-omura with T={}", types.front())));
 }
 
+Parameter optimal_basis_type() {
+    Parameter type = basis_type().by_default(optimal_type);
+    type.help = "type of the normal basis, which must be 2";
+    type.checks = {require_optimal_basis};
+    return type;
+}
+
 const Registration registration({
     .name = "onb2-hybrid",
     .op = "mul",
@@ -112,12 +119,7 @@ const Registration registration({
     .source = sources::choi,
     .reconstructed = "The datapath, from the paper's gate counts. The ring has 2m+1 cells; one of "
                      "the length that the paper suggests gives wrong products.",
-    .parameters = {field_degree(),
-                   integer("T", "type of the normal basis, which must be 2", 1,
-                           arith::max_basis_type)
-                       .by_default(optimal_type)
-                       .checked_by(require_optimal_basis),
-                   digit_size()},
+    .parameters = {field_degree(), optimal_basis_type(), digit_size()},
     .build = build,
 });
 

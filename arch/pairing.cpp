@@ -171,7 +171,9 @@ const Registration registration({
                      "is extended to every m and b, and the lean variant is not in the paper.",
     .parameters =
         {field_degree().checked_by(require_odd_degree), modulus(),
-         integer("b", "the constant of the curve y^2 + y = x^3 + x + b", 0, 1).by_default(1),
+         integer("b", "the constant of the curve y^2 + y = x^3 + x + b", 0, 1)
+             .by_default(1)
+             .defining_function(),
          integer("algorithm", "1 makes m passes; 2 half as many, and a longer final power", 1, 2)
              .by_default(1),
          flag("lean", "leave out multiplier 2, and give its work to the other units"), digit_size(),

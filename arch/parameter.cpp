@@ -23,6 +23,9 @@ int parse_in_range(const Parameter& parameter, const std::string& text) {
         throw BadInput(fmt::format("{} is not a whole number from {} to {}", quote(text),
                                    parameter.least, parameter.greatest));
     }
+    if (parameter.is_power_of_two && !std::has_single_bit(static_cast<std::uint64_t>(*value))) {
+        throw BadInput(fmt::format("{} is not a power of two", *value));
+    }
     return static_cast<int>(*value);
 }
 
@@ -75,6 +78,11 @@ Parameter Parameter::checked_by(std::function<void(const Params&)> check) && {
     return std::move(*this);
 }
 
+Parameter Parameter::defining_function() && {
+    defines_function = true;
+    return std::move(*this);
+}
+
 Parameter Parameter::at_most_m() && {
     return std::move(*this).checked_by([name = name](const Params& p) {
         if (p.integer(name) > p.integer("m")) {
@@ -82,6 +90,15 @@ Parameter Parameter::at_most_m() && {
                                          p.integer(name), p.integer("m")));
         }
     });
+}
+
+Value Parameter::default_for(const Params& params, const std::string& shown_name) const {
+    const auto is_given = [&](const std::string& key) { return params.has(key); };
+    if (default_value && (follows_from.empty() || std::ranges::any_of(follows_from, is_given))) {
+        return default_value(params);
+    }
+    throw BadInput(required_text.empty() ? fmt::format("{}, the {}, is required", shown_name, help)
+                                         : required_text);
 }
 
 Value Parameter::parse(const std::string& shown_name, const std::string& text) const {
@@ -132,14 +149,16 @@ Parameter unit(std::string name, std::string help, const std::string& operation)
 }
 
 Parameter field_degree() {
-    return integer("m", "field degree", 2, arith::max_degree).by_default("", [](const Params& p) {
-        if (!p.has("poly")) throw BadInput("m, the field degree, is required");
-        return p.modulus().degree();
-    });
+    Parameter m = integer("m", "field degree", 2, arith::max_degree);
+    m.follows_from = {"m", "poly"};
+    return std::move(m).by_default("", [](const Params& p) { return p.modulus().degree(); });
 }
 
 Parameter basis_type() {
-    return integer("T", "type of the Gaussian normal basis", 1, arith::max_basis_type)
+    Parameter type = integer("T", "type of the Gaussian normal basis", 1, arith::max_basis_type);
+    type.makes_basis_normal = true;
+    return std::move(type)
+        .defining_function()
         .by_default("the smallest",
                     [](const Params& p) { return arith::smallest_basis_type(p.integer("m")); })
         .checked_by(
@@ -149,6 +168,7 @@ Parameter basis_type() {
 Parameter modulus() {
     return Parameter{"poly", Parameter::Kind::modulus,
                      "irreducible modulus: 233,74,0 or x^233+x^74+1 or hex"}
+        .defining_function()
         .by_default("NIST's, else the one of lowest weight and value",
                     [](const Params& p) { return arith::default_modulus(p.integer("m")); })
         .checked_by([](const Params& p) {
@@ -170,20 +190,18 @@ Parameter digit_size() {
 Parameter multiplier_unit() {
     return unit("multiplier", "architecture of the multiplier", "mul")
         .by_default("gnb-dl-pipo or pb-digit-serial, by basis", [](const Params& p) {
-            return std::string(p.has("T") ? "gnb-dl-pipo" : "pb-digit-serial");
+            return std::string(p.basis() == Basis::normal ? "gnb-dl-pipo" : "pb-digit-serial");
         });
 }
 
 const std::vector<Parameter>& platform_parameters() {
     static const std::vector<Parameter> parameters{
-        integer("bus.width", "data width of the bus, in bits: a power of two", 8, 4096)
-            .by_default(32)
-            .checked_by([](const Params& p) {
-                const int width = p.integer("bus.width");
-                if (!std::has_single_bit(static_cast<unsigned>(width))) {
-                    throw BadInput(fmt::format("bus.width: {} is not a power of two", width));
-                }
-            }),
+        [] {
+            Parameter width =
+                integer("bus.width", "data width of the bus, in bits: a power of two", 8, 4096);
+            width.is_power_of_two = true;
+            return std::move(width).by_default(32);
+        }(),
         integer("bus.latency", "clocks that the bus adds to each transaction", 0, 1'000'000)
             .by_default(0),
         integer("instances", "accelerators on the bus", 1, 64).by_default(1)};

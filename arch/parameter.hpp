@@ -39,13 +39,26 @@ struct Parameter {
     /// Each throws Infeasible if the value does not go with the others.
     std::vector<std::function<void(const Params&)>> checks;
 
+    /// If not empty, a design must give one of these keys, from which the default then follows.
+    std::vector<std::string> follows_from;
+    /// The message for a design that lacks it, if the name and the help do not say enough.
+    std::string required_text;
+    bool is_power_of_two = false;
+    /// Two values give two functions, whose designs do not compete for one front.
+    bool defines_function = false;
+    /// A design that has it works in a normal basis.
+    bool makes_basis_normal = false;
+
     Parameter by_default(const Value& value) &&;
     Parameter by_default(std::string text, std::function<Value(const Params&)> compute) &&;
     Parameter only_when(std::string text, std::function<bool(const Params&)> condition) &&;
     Parameter checked_by(std::function<void(const Params&)> check) &&;
+    Parameter defining_function() &&;
     /// Infeasible above the field degree.
     Parameter at_most_m() &&;
 
+    /// Throws BadInput, naming `shown_name`, if a value is required.
+    Value default_for(const Params& params, const std::string& shown_name) const;
     /// Throws BadInput, naming `shown_name`, for a value that can never be valid.
     Value parse(const std::string& shown_name, const std::string& text) const;
 };
@@ -56,7 +69,7 @@ Parameter flag(std::string name, std::string help);
 /// The first of the choices by default.
 Parameter choice(std::string name, std::string help, std::vector<std::string> choices);
 Parameter element(std::string name, std::string help);
-/// A sub-unit in the design's own field and basis: normal if the design has T, else polynomial.
+/// A sub-unit in the design's own field and basis.
 Parameter unit(std::string name, std::string help, const std::string& operation);
 
 // Parameters that many architectures share.

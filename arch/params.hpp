@@ -12,6 +12,8 @@ namespace gfsim::arch {
 
 using Value = std::variant<int, bool, std::string, arith::Modulus>;
 
+enum class Basis { polynomial, normal };
+
 /// As a user would type it.
 std::string to_text(const Value& value);
 
@@ -29,6 +31,10 @@ public:
     /// The parameter "poly".
     const arith::Modulus& modulus() const;
 
+    /// Of the datapath: polynomial, unless a parameter such as basis_type() has made it normal.
+    Basis basis() const { return basis_; }
+    void set_basis(Basis basis) { basis_ = basis; }
+
     /// For a default that depends on whether an earlier parameter took its own.
     bool was_given(std::string_view name) const;
     void note_given(const std::string& name) { given_.push_back(name); }
@@ -44,6 +50,7 @@ public:
 private:
     std::vector<Entry> entries_;
     std::vector<std::string> given_;
+    Basis basis_ = Basis::polynomial;
 };
 
 }  // namespace gfsim::arch

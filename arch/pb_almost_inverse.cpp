@@ -21,7 +21,6 @@ namespace {
 using namespace circuit;
 
 constexpr int default_shift = 2;
-constexpr int vectors = 64;
 
 /// g / x^count mod f. One division adds f to an odd value, and shifts down.
 Word divided(Word g, const Divisor& f, int count) {
@@ -88,7 +87,7 @@ const Registration registration({
                        .by_default(default_shift)
                        .at_most_m()},
     .build = build,
-    .default_vectors = vectors,
+
 });
 
 }  // namespace

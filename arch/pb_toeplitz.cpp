@@ -129,6 +129,7 @@ const Registration registration({
                    integer("shift", "bit i is the coefficient of x^(i - shift)", 0,
                            arith::max_degree - 1)
                        .by_default(0)
+                       .defining_function()
                        .checked_by(require_shift_below_m)},
     .build = build,
     .op_for = [](const Params& p) { return p.integer("shift") > 0 ? "spb_mul" : "mul"; },

@@ -140,7 +140,8 @@ int sc_main(int argc, char** argv) try {
     const arch::Design design =
         arch::resolve(words.at(2), explore::parse_settings(std::span(words).subspan(3)));
     const circuit::Circuit circuit(arch::build(design));
-    const Cases cases = models::test_cases(design, circuit, models::default_vectors(design), 1);
+    const Cases cases = models::test_cases(
+        design, circuit, models::find_operation(design.operation()).default_vectors, 1);
     const double seconds = std::stod(words[1]);
     if (words[0] == "cases") std::cout << to_json(cases) << '\n';
     if (words[0] == "tlm") std::cout << race_tlm(circuit, cases, seconds) << '\n';

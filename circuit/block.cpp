@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/errors.hpp"
 #include "base/text.hpp"
 
@@ -49,6 +51,27 @@ Block standalone(Block block) {
                                .section = Block::multiplexer_section});
     }
     block.inputs = std::move(kept);
+    return block;
+}
+
+Block silent_until_done(Block block) {
+    const auto done = std::ranges::find(block.outputs, "done", &Block::Port::name);
+    if (done == block.outputs.end() || block.width(done->node) != 1) {
+        throw CircuitError(
+            fmt::format("block '{}': its operation needs an output 'done' of one bit", block.name));
+    }
+    const int section = static_cast<int>(block.sections.size());
+    block.sections.push_back({"secrecy", Role::support});
+    for (Block::Port& port : block.outputs) {
+        if (&port == &*done) continue;
+        const int width = block.width(port.node);
+        block.nodes.push_back({.op = Op::times,
+                               .width = width,
+                               .operands = {done->node, port.node},
+                               .section = section});
+        block.gate_bound += width;
+        port.node = static_cast<NodeId>(block.nodes.size() - 1);
+    }
     return block;
 }
 

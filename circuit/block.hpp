@@ -184,4 +184,8 @@ struct Block {
 /// The block as it is used alone: inputs that a caller would hold get support registers.
 Block standalone(Block block);
 
+/// The block with support gates that keep every other output at zero unless `done` is high, so
+/// that its ports show nothing of its work.
+Block silent_until_done(Block block);
+
 }  // namespace gfsim::circuit

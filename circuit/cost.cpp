@@ -6,6 +6,7 @@
 #include "circuit/gates/critical_path.hpp"
 #include "circuit/gates/drive.hpp"
 #include "circuit/gates/gate_figures.hpp"
+#include "circuit/gates/io_delay.hpp"
 #include "circuit/gates/lut_packing.hpp"
 #include "circuit/gates/timing.hpp"
 
@@ -82,6 +83,7 @@ Cost measure_cost(const LoweredCircuit& lowered, const Technology& technology) {
         if (fabric->level_delay_ns) {
             cost.cpd_ns = technology.register_overhead_ns +
                           std::max(cost.packed->levels, 1) * *fabric->level_delay_ns;
+            cost.io_delay_ns = cost.packed->io_levels * *fabric->level_delay_ns;
         }
         return cost;
     }
@@ -90,6 +92,7 @@ Cost measure_cost(const LoweredCircuit& lowered, const Technology& technology) {
     cost.area_ge = cost.area_um2 / technology.nand2_area_um2;
     cost.critical_path = critical_path(timing);
     cost.cpd_ns = technology.register_overhead_ns + timing.longest_ns;
+    cost.io_delay_ns = io_delay_ns(timing);
     return cost;
 }
 

@@ -37,6 +37,8 @@ struct LutCount {
     std::int64_t luts = 0;
     /// On the path that has the most.
     int levels = 0;
+    /// Those with core logic between an input and a flip-flop, plus those before an output.
+    int io_levels = 0;
 };
 
 /// Gate counts are of the circuit as described, less constant and unused gates. Area and delay are
@@ -50,6 +52,8 @@ struct Cost {
     double area_um2 = 0;
     double area_ge = 0;
     double cpd_ns = 0;
+    /// Of core logic between an input and a flip-flop, plus that before an output.
+    double io_delay_ns = 0;
     std::vector<BlockCost> blocks;
     std::vector<PathStep> critical_path;
     /// For an FPGA, which has no area or critical_path, and no cpd_ns without a delay per level.

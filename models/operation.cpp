@@ -126,6 +126,7 @@ void require_side(const Operation& operation, const Reference& reference,
 }  // namespace
 
 OperationRegistration::OperationRegistration(Operation operation) {
+    if (!operation.secret_inputs.empty()) arch::keep_secret(operation.name);
     std::string name = operation.name;
     registry().emplace(std::move(name), std::move(operation));
 }
@@ -174,11 +175,6 @@ Reference reference_for(const arch::Design& design) {
     return reference;
 }
 
-int default_vectors(const arch::Design& design) {
-    const int own = design.architecture->default_vectors;
-    return own > 0 ? own : find_operation(design.operation()).default_vectors;
-}
-
 Values parse_inputs(const Operation& operation, const Reference& reference,
                     const std::map<std::string, std::string>& typed) {
     Values inputs = reference.default_inputs;
@@ -214,7 +210,7 @@ Values in_datapath(const Reference& reference, Values values) {
 }
 
 std::shared_ptr<const arith::Field> field_of(const arch::Params& params) {
-    if (params.has("T")) {
+    if (params.basis() == arch::Basis::normal) {
         return std::make_shared<arith::NormalField>(params.integer("m"), params.integer("T"));
     }
     return std::make_shared<arith::PolynomialField>(params.modulus());

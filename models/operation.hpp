@@ -32,7 +32,9 @@ struct Reference {
     Values default_inputs;
     /// By default uniform bits, drawn again until they are valid.
     std::function<Values(Generator&)> random_inputs;
-    /// By default the valid ones among a few patterns: zeros, ones, and the lowest and highest bit.
+    /// They should hold the fastest and the slowest operands known. By default the valid ones among
+    /// a
+    /// few patterns: zeros, ones, and the lowest and highest bit.
     std::function<std::vector<Values>()> edge_cases;
     /// For the value of one port, input or output. By default the two representations are the same.
     std::function<Bits(const std::string& port, const Bits&)> to_datapath;
@@ -50,6 +52,12 @@ struct Operation {
     std::function<Reference(const arch::Params&)> reference;
     /// Random operations to check.
     int default_vectors = 16;
+    /// If there are any, the outputs of every design are zero except while `done` is high.
+    std::vector<std::string> secret_inputs;
+    /// The one output is linear in each of the one or two inputs, so that designs can be proved.
+    bool is_multilinear = false;
+    /// Its designs count in the field `multipliers` of those that contain them.
+    bool is_product = false;
 };
 
 /// One of these at namespace scope lets architectures name the operation.
@@ -62,9 +70,6 @@ const Operation& find_operation(std::string_view name);
 
 /// The reference of the design's operation, with every member filled in and every port's width.
 Reference reference_for(const arch::Design& design);
-
-/// The architecture's number of random operations, or else the operation's.
-int default_vectors(const arch::Design& design);
 
 /// One operation's inputs from hex, with the defaults added. Throws BadInput for an unknown name,
 /// a missing or too wide value, or inputs that have no result.
@@ -80,7 +85,7 @@ Values in_datapath(const Reference& reference, Values values);
 
 // For those who write operations.
 
-/// In a normal basis if there is a parameter T, else in the polynomial basis of `poly`.
+/// In the design's basis: the normal one of type T, or the polynomial one of `poly`.
 std::shared_ptr<const arith::Field> field_of(const arch::Params& params);
 
 /// The highest bit is set, and half of all the bits, rounded up.

@@ -92,7 +92,7 @@ Values basis_operands(const Operation& operation, int m, std::int64_t index) {
 
 void require_provable(const arch::Design& design) {
     const std::string operation = design.operation();
-    if (operation != "mul" && operation != "spb_mul" && operation != "sqr") {
+    if (!find_operation(operation).is_multilinear) {
         throw BadInput(
             fmt::format("{} computes {}, which is outside the method: only a product of "
                         "two operands or a square can be proved",

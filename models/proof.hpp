@@ -27,7 +27,7 @@ struct Proof {
     std::optional<Counterexample> counterexample;
 };
 
-/// Throws BadInput unless the design's operation is a product of two operands or a square.
+/// Throws BadInput unless the design's operation is multilinear.
 void require_provable(const arch::Design& design);
 
 /// Proves a multiplier or squarer right for all operands. A bilinear map is fixed by its values on

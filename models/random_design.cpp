@@ -42,8 +42,9 @@ int random_integer(const Parameter& parameter, int m, Generator& generator) {
                        generator);
 }
 
-std::string random_value(const Parameter& parameter, int m, Generator& generator) {
-    if (parameter.name == "T") {
+std::string random_value(const arch::Architecture& owner, const Parameter& parameter, int m,
+                         Generator& generator) {
+    if (parameter.makes_basis_normal) {
         std::vector<int> types = arith::normal_basis_types(m);
         types.resize(3, 1);
         return std::to_string(one_of(types, generator));
@@ -62,10 +63,7 @@ std::string random_value(const Parameter& parameter, int m, Generator& generator
     case Parameter::Kind::unit:
         break;
     }
-    std::vector<const arch::Architecture*> units = arch::architectures();
-    std::erase_if(units, [&](const arch::Architecture* unit) {
-        return std::ranges::find(parameter.choices, unit->op) == parameter.choices.end();
-    });
+    const std::vector<const arch::Architecture*> units = arch::units_for(owner, parameter);
     return units.empty() ? "" : one_of(units, generator)->name;
 }
 
@@ -88,7 +86,7 @@ arch::Design random_design(const arch::Architecture& architecture, Generator& ge
         for (const auto& [key, parameter] : keys) {
             const bool is_dotted = key != parameter->name;
             if (generator() % 4 < (is_dotted ? 1 : 3))
-                settings[key] = random_value(*parameter, m, generator);
+                settings[key] = random_value(architecture, *parameter, m, generator);
         }
         settings["m"] = std::to_string(m);
         try {

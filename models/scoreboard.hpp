@@ -13,13 +13,14 @@ namespace gfsim::models {
 /// Makes the operands of a simulation, checks each result against the reference, and keeps the
 /// statistics. Its memory does not grow with the number of operations.
 ///
-/// The stream is the measured operations, then as many more as the platform needs to reach its
-/// steady state, then the edge cases.
+/// A stream is some measured operations, and as many more as the platform needs to reach its steady
+/// state. The edge cases follow the first. Further streams follow them while a latency that varies
+/// is not known well enough.
 class Scoreboard : public Workload {
 public:
     /// Throws BadInput for bad operands or options.
     Scoreboard(const Operation& operation, const Reference& reference,
-               const SimulationOptions& options, int default_vectors);
+               const SimulationOptions& options);
 
     /// The accelerators' cores, before the first operation.
     void watch(std::vector<std::shared_ptr<Core>> cores);
@@ -31,39 +32,58 @@ public:
     SimulationResult result() const;
 
 private:
-    /// Sums over the steady part of the stream.
+    /// What an operation counts for.
+    struct Issued {
+        Values inputs;
+        bool is_measured = false;
+        /// It completes in the steady part of a stream, or as that part begins.
+        bool is_steady = false;
+        bool opens_window = false;
+    };
+
+    /// Sums over the steady parts of the streams.
     struct Window {
-        std::int64_t begin_cycle = 0;
-        std::int64_t end_cycle = 0;
-        std::int64_t bus_cycles_before = 0;
+        std::int64_t cycles = 0;
         std::int64_t bus_cycles = 0;
         std::int64_t busy_cycles = 0;
         std::int64_t operations = 0;
         std::int64_t transaction_cycles = 0;
         std::int64_t transactions = 0;
+        std::int64_t opened_cycle = 0;
+        /// As the last operation ended, steady or not.
+        std::int64_t last_cycle = 0;
+        std::int64_t last_bus_cycles = 0;
     };
 
+    void begin_stream(std::int64_t measured);
+    std::int64_t vectors_lacking() const;
+    std::optional<Issued> next_operation();
     void check(const Values& inputs, const Completion& completion);
     void measure_core(const Core& core, std::int64_t latency_cycles);
-    void measure_platform(const Completion& completion, std::int64_t latency_cycles);
+    void measure_platform(const Issued& issued, const Completion& completion,
+                          std::int64_t latency_cycles);
     void add_probes(SimulationResult& result) const;
 
     const Operation& operation_;
     const Reference& reference_;
     Generator generator_;
+    /// For the operations that fill a stream, so that those measured are the same on any platform.
+    Generator filler_;
     std::optional<Values> given_;
-    std::vector<Values> edge_cases_;
+    std::deque<Values> edge_cases_;
     std::vector<std::shared_ptr<Core>> cores_;
+    bool samples_further_;
 
-    std::int64_t measured_count_;
+    /// Of the present stream.
+    std::int64_t to_measure_;
     std::int64_t stream_count_ = 0;
     std::int64_t issued_ = 0;
-    std::int64_t completed_ = 0;
-    std::deque<Values> in_flight_;
+    std::deque<Issued> in_flight_;
     std::vector<Bits> operands_;
 
     SimulationResult result_;
     std::int64_t latency_sum_ = 0;
+    double latency_squares_ = 0;
     std::vector<std::int64_t> probe_sums_;
     Window window_;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include "base/errors.hpp"
 #include "models/scoreboard.hpp"
@@ -37,8 +38,7 @@ public:
         : experiment_(experiment),
           operation_(find_operation(experiment.design.operation())),
           reference_(reference_for(experiment.design)),
-          scoreboard_(operation_, reference_, experiment.options,
-                      default_vectors(experiment.design)) {
+          scoreboard_(operation_, reference_, experiment.options) {
         require_ports(operation_, reference_, experiment.circuit.top());
         for (int i = 0; i < experiment.design.params.integer("instances"); ++i) {
             cores_.push_back(std::make_shared<Core>(experiment.circuit));
@@ -126,6 +126,21 @@ std::vector<Values> random_operands(const arch::Design& design, int count, std::
         inputs = in_datapath(reference, reference.random_inputs(generator));
     }
     return operands;
+}
+
+std::pair<std::int64_t, std::int64_t> latency_range(const arch::Design& design,
+                                                    const circuit::Circuit& circuit) {
+    const Reference reference = reference_for(design);
+    std::vector<Values> operands =
+        random_operands(design, find_operation(design.operation()).default_vectors, 1);
+    for (const Values& inputs : reference.edge_cases())
+        operands.push_back(in_datapath(reference, inputs));
+    Core core(circuit);
+    std::set<std::int64_t> latencies;
+    for (const Values& inputs : operands) {
+        latencies.insert(core.run(inputs, reference.max_latency_cycles).latency_cycles);
+    }
+    return {*latencies.begin(), *latencies.rbegin()};
 }
 
 std::vector<circuit::TestCase> test_cases(const arch::Design& design,

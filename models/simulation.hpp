@@ -19,7 +19,8 @@ namespace gfsim::models {
 
 struct SimulationOptions {
     Timing timing = Timing::loosely_timed;
-    /// Random operations; by default as many as suit the design.
+    /// Random operations. By default the operation's number, and if the latency varies, as many as
+    /// give its mean to a standard error of 0.5%.
     std::optional<int> vectors;
     std::uint64_t seed = 1;
     /// If not empty, the one operation to run: hex by input name, as typed.
@@ -36,8 +37,10 @@ struct SimulationResult {
     int vectors_checked = 0;
     /// An injected fault kept `done` from rising, so the figures of time below mean nothing.
     bool timed_out = false;
-    /// Over the random operations, or the given one.
+    /// The mean over so many random operations, or the given one.
     double latency_cycles = 0;
+    int vectors_measured = 0;
+    /// Over all that were run, the edge cases included.
     std::int64_t latency_min_cycles = 0;
     std::int64_t latency_max_cycles = 0;
     double interval_cycles = 0;
@@ -78,6 +81,11 @@ std::vector<SimulationResult> simulate_together(const std::vector<Experiment>& e
 
 /// The first `count` random operands that simulate() runs for the seed, in the datapath's basis.
 std::vector<Values> random_operands(const arch::Design& design, int count, std::uint64_t seed);
+
+/// The least and the greatest latency among the edge cases and some random operations. It needs no
+/// elaboration.
+std::pair<std::int64_t, std::int64_t> latency_range(const arch::Design& design,
+                                                    const circuit::Circuit& circuit);
 
 /// Seeded operations for a Verilog test bench, in the datapath's own basis: the outputs are the
 /// reference's, and the latency is the model's. It needs no elaboration.

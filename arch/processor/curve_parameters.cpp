@@ -14,20 +14,19 @@ Parameter curve_name() {
     std::vector<std::string> names;
     for (const arith::NamedCurve& curve : arith::named_curves()) names.push_back(curve.name);
     names.emplace_back(custom);
-    return choice("curve", "a NIST curve, or custom for y^2 + xy = x^3 + ax^2 + b", names)
-        .by_default("custom, if m or poly is given", [](const Params& p) {
-            if (!p.has("m") && !p.has("poly")) {
-                throw BadInput(
-                    "a curve is required: curve=K-163 to curve=B-571, or m with curve.a and "
-                    "curve.b");
-            }
-            return std::string(custom);
-        });
+    Parameter curve =
+        choice("curve", "a NIST curve, or custom for y^2 + xy = x^3 + ax^2 + b", names);
+    curve.follows_from = {"curve", "m", "poly"};
+    curve.required_text =
+        "a curve is required: curve=K-163 to curve=B-571, or m with curve.a and curve.b";
+    return std::move(curve).by_default("custom, if m or poly is given",
+                                       [](const Params&) { return std::string(custom); });
 }
 
 /// The parameter, which a named curve fixes.
 Parameter fixed_by_curve(Parameter parameter, Value (*value_in)(const arith::NamedCurve&)) {
-    const auto own_default = parameter.default_value;
+    const Parameter own = parameter;
+    parameter.follows_from.clear();
     const auto check = [name = parameter.name, value_in](const Params& p) {
         const arith::NamedCurve* curve = named_curve_of(p);
         if (curve == nullptr || *p.find(name) == value_in(*curve)) return;
@@ -39,12 +38,13 @@ Parameter fixed_by_curve(Parameter parameter, Value (*value_in)(const arith::Nam
                                  : "the curve's, or " + parameter.default_text;
     return std::move(parameter).checked_by(check).by_default(text, [=](const Params& p) {
         const arith::NamedCurve* curve = named_curve_of(p);
-        return curve != nullptr ? value_in(*curve) : own_default(p);
+        return curve != nullptr ? value_in(*curve) : own.default_for(p, own.name);
     });
 }
 
 Parameter coefficient(const std::string& name, const std::string& help) {
     return element(name, help)
+        .defining_function()
         .by_default(std::string("0x1"))
         .only_when("curve=custom", [](const Params& p) { return named_curve_of(p) == nullptr; })
         .checked_by([name](const Params& p) {

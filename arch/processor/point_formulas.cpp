@@ -61,6 +61,12 @@ void projective_convert(Formula& f) {
     f.assign("qy", f.read("qy") * square(reciprocal));
 }
 
+void test_point(Formula& f, const CurveConstants& curve) {
+    const Term u = f.read("u");
+    const Term v = f.read("v");
+    f.assign("qz", (u + v) * v + (square(u) * (u + f.read(curve.a)) + f.read(curve.b)));
+}
+
 // The sum is symmetric in the two points, so they need never be exchanged.
 void ladder_step(Formula& f, const CurveConstants& curve) {
     const Term p = f.read("qx") * f.read("rz");
@@ -115,6 +121,7 @@ Formulas montgomery_formulas(const CurveConstants& curve) {
     Formulas all{{"load", copies({{"qx", "one"}, {"qz", "zero"}, {"rx", "u"}, {"rz", "one"}})},
                  {"clear", copies({{"qx", "zero"}, {"rx", "zero"}})},
                  {"negate", copies({{"qx", "u"}})}};
+    test_point(all["test"], curve);
     ladder_step(all["step"], curve);
     ladder_convert(all["convert"]);
     Formula& negate = all["negate"];

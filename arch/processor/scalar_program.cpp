@@ -124,13 +124,16 @@ ScalarProgram lopez_dahab_program(const CurveConstants& curve, const Machine& ma
 
 ScalarProgram montgomery_program(const CurveConstants& curve, const Machine& machine) {
     Listing list(compile(montgomery_formulas(curve), {"qx", "qz", "rx", "rz"}, machine));
-    list.run("load", "load");
+    list.set_phase("point_test");
+    list.run("test", "test");
+    list.set_phase("loop");
+    list.run("load", "load").strobe_first("judge");
     list.run("step", "step").strobe_last("take_bit").then({{"last_bit", "convert"}}, "step");
 
     // The conversion always runs, and each of the three endings takes one clock.
     list.set_phase("conversion");
     list.run("convert", "convert")
-        .then({{"picked_z_zero", "infinity"}, {"other_z_zero", "negate"}}, "keep");
+        .then({{"no_result", "infinity"}, {"other_z_zero", "negate"}}, "keep");
     list.pause("keep").then({}, "finish");
     list.run("negate", "negate").then({}, "finish");
     return list.finish();

@@ -22,7 +22,9 @@ struct ScalarProgram {
 /// Double-and-add from the top bit. The result is (qx, qy).
 ScalarProgram affine_program(const CurveConstants& curve, const Machine& machine);
 ScalarProgram lopez_dahab_program(const CurveConstants& curve, const Machine& machine);
-/// Every path through it is equally long, the inversion apart. The result is (qx, rx).
+/// Every path through it is equally long, the inversion apart. The result is (qx, rx). At the
+/// strobe "judge", qz is 0 only if P is on the curve; "no_result" must hold if it is not, or
+/// picked_z is 0.
 ScalarProgram montgomery_program(const CurveConstants& curve, const Machine& machine);
 
 }  // namespace gfsim::arch

@@ -10,10 +10,10 @@ constexpr int all_levels_shift = 32;
 Levels levels_after(const Gate& gate, const Block& block, const std::vector<Levels>& levels) {
     constexpr Levels one = Levels{1} << all_levels_shift;
     static constexpr std::array<Levels, 5> by_kind{one, one + 1};
-    const bool is_core = block.sections[gate.section(block)].role == Role::core;
+
     const auto [a, b, c] = gate.inputs;
     return std::max({levels[a], levels[b], levels[c]}) +
-           (is_core ? by_kind[static_cast<std::size_t>(gate.kind)] : 0);
+           (gate.is_core(block) ? by_kind[static_cast<std::size_t>(gate.kind)] : 0);
 }
 
 }  // namespace

@@ -115,7 +115,9 @@ void balance_selections(LutLogic& logic) {
         renamed[net] = balanced.add(gate, loads[net] == 1);
     }
     logic.gates = balanced.take_gates();
-    for (Net& root : logic.roots) root = renamed[root];
+    for (std::vector<Net>* nets : {&logic.roots, &logic.outputs}) {
+        for (Net& net : *nets) net = renamed[net];
+    }
 }
 
 }  // namespace gfsim::circuit

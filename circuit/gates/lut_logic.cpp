@@ -79,17 +79,20 @@ private:
 LutLogic::LutLogic(const LoweredCircuit& lowered) {
     FlatNetlist flat(lowered);
     std::vector<Net> replacements = ControlPins(lowered, flat, roots).take_replacements();
+    first_flip_flop = flat.first_flip_flop;
     first_gate = flat.first_gate;
     gates = std::move(flat.gates);
     for (std::size_t i = 0; i < gates.size(); ++i) {
+        gates[i].is_mask = !gates[i].is_core(*lowered.variant(flat.gate_instances[i]).block);
         for (Net& input : gates[i].inputs) input = replacements[input];
         Net& own = replacements[first_gate + i];
         own = gates[i].kind == GateKind::inverter ? gates[i].inputs[0] : replacements[own];
     }
     for (const std::vector<Net>& port : flat.outputs) {
-        roots.insert(roots.end(), port.begin(), port.end());
+        for (const Net net : port) outputs.push_back(replacements[net]);
     }
     for (Net& root : roots) root = replacements[root];
+    roots.insert(roots.end(), outputs.begin(), outputs.end());
     std::ranges::sort(roots);
     roots.erase(std::ranges::unique(roots).begin(), roots.end());
 }

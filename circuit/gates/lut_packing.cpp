@@ -71,13 +71,15 @@ public:
     LutCount pack() {
         choose_cuts();
         for (const Net root : logic_.roots) levels_ = std::max(levels_, nodes_[root].level);
+        const int io_levels = core_levels(logic_.first_flip_flop, logic_.roots) +
+                              core_levels(logic_.first_gate, logic_.outputs);
         std::int64_t luts = cover();
         for_area_ = true;
         for (int pass = 0; pass < area_passes; ++pass) {
             choose_cuts();
             luts = std::min(luts, cover());
         }
-        return {luts, levels_};
+        return {luts, levels_, io_levels};
     }
 
 private:
@@ -175,6 +177,30 @@ private:
                 }
             }
         }
+    }
+
+    /// The most chosen tables that hold core gates, on a path to one of `ends` from a net between
+    /// the first input and `end_of_sources`.
+    int core_levels(Net end_of_sources, const std::vector<Net>& ends) const {
+        constexpr int unreached = -1;
+        std::vector<int> gates_before(nodes_.size(), unreached);
+        std::vector<int> levels(nodes_.size());
+        std::fill(gates_before.begin() + first_input_net, gates_before.begin() + end_of_sources, 0);
+        for (Net net = logic_.first_gate; net < nodes_.size(); ++net) {
+            int& own = gates_before[net];
+            for (const Net input : gate(net).inputs) own = std::max(own, gates_before[input]);
+            if (own == unreached) continue;
+            own += gate(net).is_mask ? 0 : 1;
+            int at_leaves = unreached;
+            for (const Net leaf : chosen_[net - logic_.first_gate].leaves()) {
+                at_leaves = std::max(at_leaves, gates_before[leaf]);
+                levels[net] = std::max(levels[net], levels[leaf]);
+            }
+            levels[net] += own > at_leaves ? 1 : 0;
+        }
+        int most = 0;
+        for (const Net net : ends) most = std::max(most, levels[net]);
+        return most;
     }
 
     /// Counts the tables of the chosen cuts, and notes how late and how shared each one is.

@@ -36,6 +36,9 @@ struct Gate {
     int section(const Block& block) const {
         return is_mask ? Block::mask_section : block.nodes[node].section;
     }
+    bool is_core(const Block& block) const {
+        return block.sections[section(block)].role == Role::core;
+    }
 };
 
 /// Where the bits of a block's ports and registers are, in every netlist of that block. Each list

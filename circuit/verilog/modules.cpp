@@ -178,8 +178,8 @@ std::string print_verilog(const Block& top, const std::string& name, SlidingStyl
     verilog::File file{name, style, {}, {{&top, name}}};
     // A `timescale of our own would pass into the files after this, or be missed in those before.
     file.text =
-        "// Written by gfsim. rst is synchronous and active high. The rising edge that sees start\n"
-        "// loads the inputs; the outputs are valid in the one clock in which done is high.\n"
+        "// rst is synchronous and active high. The rising edge that sees start loads the inputs;\n"
+        "// the outputs are valid in the one clock in which done is high.\n"
         "/* verilator lint_save */\n/* verilator lint_off DECLFILENAME */\n"
         "/* verilator lint_off TIMESCALEMOD */\n`default_nettype none\n";
     verilog::print_modules(top, file);

@@ -9,7 +9,7 @@ namespace {
 
 // The ports' signals have a prefix, so that none clashes with the bench's own.
 constexpr const char* bench =
-    R"(// Written by gfsim. Prints PASS, or stops at the first wrong output or latency.
+    R"(// Prints PASS, or stops at the first wrong output or latency.
 /* verilator lint_save */
 /* verilator lint_off TIMESCALEMOD */
 module {name}_tb;

@@ -29,6 +29,16 @@ arch::Design design_from(const Arguments& arguments) {
     return arch::resolve(operands.front(), parse_settings(operands.subspan(1)));
 }
 
+arch::Design circuit_from(const Arguments& arguments) {
+    arch::Design design = design_from(arguments);
+    for (const arch::Parameter& parameter : arch::platform_parameters()) {
+        if (!design.params.was_given(parameter.name)) continue;
+        throw BadInput(fmt::format(
+            "{} is of the platform, and this command takes the circuit alone", parameter.name));
+    }
+    return design;
+}
+
 Option json_option() {
     return {"json", "", "print one JSON value"};
 }

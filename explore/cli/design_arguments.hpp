@@ -17,6 +17,8 @@ arch::Settings parse_settings(std::span<const std::string> words);
 
 /// The design that the operands ARCH KEY=VALUE... name.
 arch::Design design_from(const Arguments& arguments);
+/// The same for a command that has no platform around the circuit, and so refuses its keys.
+arch::Design circuit_from(const Arguments& arguments);
 
 Option json_option();
 Option seed_option();

@@ -15,6 +15,7 @@ namespace {
 
 constexpr int bar_width = 20;
 constexpr double seconds_between_bars = 0.1;
+constexpr double seconds_to_first_line = 1;
 constexpr double least_seconds_between_lines = 10;
 constexpr const char* clear_line = "\r\x1b[K";
 
@@ -34,7 +35,11 @@ std::string duration_text(double seconds) {
     return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
 }
 
-Progress::Progress(std::int64_t total) : on_terminal_(errors_go_to_a_terminal()), total_(total) {
+Progress::Progress(std::int64_t total, std::string noun)
+    : on_terminal_(errors_go_to_a_terminal()),
+      total_(total),
+      noun_(std::move(noun)),
+      next_shown_seconds_(on_terminal_ ? seconds_between_bars : seconds_to_first_line) {
     if (on_terminal_ && total > 0) show();
 }
 
@@ -50,16 +55,15 @@ void Progress::advance(bool went_wrong) {
     ++done_;
     wrong_ += went_wrong ? 1 : 0;
     const double now = elapsed_seconds();
+    if (now < next_shown_seconds_) return;
     // Lines grow rarer with time, so that a night's log stays short.
-    const double pause =
-        on_terminal_ ? seconds_between_bars : std::max(least_seconds_between_lines, now / 10);
-    if (now - shown_at_seconds_ < pause) return;
-    shown_at_seconds_ = now;
+    next_shown_seconds_ = now + (on_terminal_ ? seconds_between_bars
+                                              : std::max(least_seconds_between_lines, now / 10));
     show();
 }
 
 void Progress::show() const {
-    std::string line = fmt::format("{} of {}", readable(done_), counted(total_, "point"));
+    std::string line = fmt::format("{} of {}", readable(done_), counted(total_, noun_));
     if (wrong_ > 0) line += fmt::format(", {} failed", readable(wrong_));
     if (done_ > 0) {
         line +=

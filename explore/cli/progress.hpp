@@ -13,7 +13,7 @@ std::string duration_text(double seconds);
 /// elsewhere a line now and then.
 class Progress {
 public:
-    explicit Progress(std::int64_t total);
+    explicit Progress(std::int64_t total, std::string noun = "point");
     ~Progress();
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
@@ -27,9 +27,10 @@ private:
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
     bool on_terminal_;
     std::int64_t total_;
+    std::string noun_;
     std::int64_t done_ = 0;
     std::int64_t wrong_ = 0;
-    double shown_at_seconds_ = 0;
+    double next_shown_seconds_;
 };
 
 }  // namespace gfsim::explore

@@ -40,10 +40,11 @@ Table figures(const Record& record) {
     };
     const auto share = [&](const char* field) { return percent(record.number(field).value_or(0)); };
     row("latency", "latency_cycles", quantity(record, "time_ns"));
-    if (record.number("latency_min_cycles") != record.number("latency_max_cycles")) {
-        row("  least", "latency_min_cycles");
-        row("  greatest", "latency_max_cycles");
+    if (latency_varies(record)) {
+        row("  varies from", "latency_min_cycles");
+        row("  to", "latency_max_cycles");
     }
+    if (record.number("io_delay_ns") > 0) row("logic at the ports", "io_delay_ns", "in the time");
     row("interval", "interval_cycles", quantity(record, "throughput_mops"));
     row("clock period", "cpd_ns", quantity(record, "fmax_mhz"));
     row("area", "area_ge", quantity(record, "area_um2"));

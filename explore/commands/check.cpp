@@ -36,7 +36,7 @@ int check(const Arguments& arguments) {
     const std::int64_t max_gates = models::small_design_gates / (arguments.has("verilog") ? 10 : 1);
     models::Generator generator(seed_from(arguments));
     for (std::int64_t i = 0; i < count; ++i) {
-        check_design(is_given ? design_from(arguments)
+        check_design(is_given ? circuit_from(arguments)
                               : models::random_design(architecture, generator, max_gates),
                      generator, arguments.has("verilog"));
     }

@@ -14,15 +14,15 @@ namespace {
 
 using Kind = arch::Parameter::Kind;
 
-std::string values_text(const arch::Parameter& parameter) {
+std::string values_text(const arch::Architecture& owner, const arch::Parameter& parameter) {
     if (parameter.kind == Kind::integer) {
         return fmt::format("{} to {}", parameter.least, parameter.greatest);
     }
     if (parameter.kind == Kind::flag) return "true or false";
-    return join(named_values(parameter));
+    return join(named_values(owner, parameter));
 }
 
-Json parameter_json(const arch::Parameter& parameter) {
+Json parameter_json(const arch::Architecture& owner, const arch::Parameter& parameter) {
     constexpr std::array kinds{"integer", "flag", "choice", "polynomial", "element", "unit"};
     Json json{{"name", parameter.name},
               {"type", kinds.at(static_cast<std::size_t>(parameter.kind))},
@@ -32,16 +32,16 @@ Json parameter_json(const arch::Parameter& parameter) {
         json["min"] = parameter.least;
         json["max"] = parameter.greatest;
     }
-    if (const auto names = named_values(parameter); !names.empty()) json["choices"] = names;
+    if (const auto names = named_values(owner, parameter); !names.empty()) json["choices"] = names;
     if (parameter.applies) json["applies_when"] = parameter.applies_text;
     return json;
 }
 
 Json description_json(const arch::Architecture& architecture) {
-    const auto list = [](const std::vector<arch::Parameter>& parameters) {
+    const auto list = [&](const std::vector<arch::Parameter>& parameters) {
         Json json = Json::array();
         for (const arch::Parameter& parameter : parameters)
-            json.push_back(parameter_json(parameter));
+            json.push_back(parameter_json(architecture, parameter));
         return json;
     };
     const models::Operation& operation = models::find_operation(architecture.op);
@@ -52,16 +52,18 @@ Json description_json(const arch::Architecture& architecture) {
             {"platform_parameters", list(arch::platform_parameters())},
             {"inputs", operation.inputs},
             {"outputs", operation.outputs},
+            {"secret_inputs", operation.secret_inputs},
             {"source", architecture.source},
             {"reconstructed", architecture.reconstructed}};
 }
 
-std::string parameters_text(const std::vector<arch::Parameter>& parameters) {
+std::string parameters_text(const arch::Architecture& owner,
+                            const std::vector<arch::Parameter>& parameters) {
     Table table;
     for (const arch::Parameter& parameter : parameters) {
         std::vector<std::string> notes;
         if (parameter.kind != Kind::modulus && parameter.kind != Kind::element) {
-            notes.push_back(values_text(parameter));
+            notes.push_back(values_text(owner, parameter));
         }
         notes.push_back(parameter.default_text.empty() ? "required"
                                                        : "default: " + parameter.default_text);
@@ -82,10 +84,15 @@ std::string description_text(const arch::Architecture& architecture) {
     ports.add({"operation", operation.name});
     ports.add({"inputs", "clk, rst, start, " + join(operation.inputs)});
     ports.add({"outputs", "done, " + join(operation.outputs)});
-    std::string text = fmt::format("{}\n{}\nPorts\n{}\nParameters\n{}\nPlatform\n{}",
-                                   architecture.name, wrapped(architecture.summary, 2),
-                                   ports.to_string(2), parameters_text(architecture.parameters),
-                                   parameters_text(arch::platform_parameters()));
+    if (!operation.secret_inputs.empty()) {
+        ports.add({"secret",
+                   join(operation.secret_inputs) + "; the outputs are zero unless done is high"});
+    }
+    std::string text =
+        fmt::format("{}\n{}\nPorts\n{}\nParameters\n{}\nPlatform\n{}", architecture.name,
+                    wrapped(architecture.summary, 2), ports.to_string(2),
+                    parameters_text(architecture, architecture.parameters),
+                    parameters_text(architecture, arch::platform_parameters()));
     if (!architecture.source.empty()) text += "\nSource\n" + wrapped(architecture.source, 2);
     if (!architecture.reconstructed.empty()) {
         text += "\nReconstructed\n" + wrapped(architecture.reconstructed, 2);

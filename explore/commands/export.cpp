@@ -7,6 +7,8 @@
 #include "base/files.hpp"
 #include "circuit/verilog.hpp"
 #include "explore/cli/design_arguments.hpp"
+#include "explore/cli/table.hpp"
+#include "explore/installation.hpp"
 #include "explore/point/design_text.hpp"
 #include "models/simulation.hpp"
 
@@ -15,6 +17,7 @@ namespace {
 
 constexpr int default_test_cases = 4;
 constexpr int max_test_cases = 10'000;
+constexpr const char* first_words = "// Written by gfsim";
 
 /// "gnb_dl_pipo_m163_T4_d8". Two circuits get two names, so that they can share a project.
 std::string default_name(const arch::Design& design) {
@@ -37,14 +40,33 @@ std::string default_name(const arch::Design& design) {
                        Digest::of(name).to_hex().substr(0, digest_digits));
 }
 
+/// What the files are, for whoever finds them in a project.
+std::string header(const arch::Design& design, const circuit::Circuit& circuit) {
+    std::string command = "gfsim export " + design.architecture->name;
+    for (const auto& [key, value] : design.params.entries()) {
+        if (!is_platform_parameter(key))
+            command += " " + shell_word(key + "=" + arch::to_text(value));
+    }
+    const auto [least, greatest] = models::latency_range(design, circuit);
+    const std::string time =
+        least == greatest
+            ? fmt::format("Every operand that was tried took {}.", counted(least, "clock"))
+            : fmt::format(
+                  "Its time depends on the operands: those that were tried took from {} to {} "
+                  "clocks.",
+                  least, greatest);
+    return fmt::format("{} {} ({})\n// Design: {}\n// {}\n", first_words, program_version(),
+                       blank_seal, printable(command), time);
+}
+
 int export_verilog(const Arguments& arguments) {
-    const arch::Design design = design_from(arguments);
+    const arch::Design design = circuit_from(arguments);
     const std::filesystem::path folder = arguments.text("out");
     const std::string name = arguments.text_or("top", default_name(design));
     circuit::require_module_name(name);
     const auto count = arguments.integer("vectors", 1, max_test_cases).value_or(default_test_cases);
     const std::string stem = folder / name;
-    const FileKind verilog = starting_with("// Written by gfsim");
+    const FileKind verilog = starting_with(first_words);
     for (const char* ending : {".v", "_tb.v"}) require_replaceable(stem + ending, verilog);
 
     const circuit::Circuit circuit(arch::build(design));
@@ -55,9 +77,10 @@ int export_verilog(const Arguments& arguments) {
         arguments.has("gates") ? circuit::SlidingStyle::gates : circuit::SlidingStyle::vectors);
     const std::string bench = circuit::print_test_bench(circuit.top(), name, cases);
 
+    const std::string about = header(design, circuit);
     make_folder(folder);
-    write_file(stem + ".v", verilog, modules);
-    write_file(stem + "_tb.v", verilog, bench);
+    write_file(stem + ".v", verilog, about + modules);
+    write_file(stem + "_tb.v", verilog, about + bench);
     fmt::print("{0}.v\n{0}_tb.v\n", stem);
     return exit_success;
 }

@@ -52,7 +52,7 @@ void print_text(const arch::Design& design, const models::Proof& proof) {
 }
 
 int prove(const Arguments& arguments) {
-    const arch::Design design = design_from(arguments);
+    const arch::Design design = circuit_from(arguments);
     models::require_provable(design);
     const circuit::Circuit circuit(arch::build(design));
     const circuit::FlatNetlist flat((circuit::LoweredCircuit(circuit)));

@@ -26,6 +26,7 @@ int sweep(const Arguments& arguments) {
                                .scheduler = arguments.text_or("scheduler", ""),
                                .with_report = !arguments.has("no-report")};
     const Config config = read_config(config_path(config_name));
+    fmt::print(stderr, "{}", config.notes);
     if (!dry_run) return run_sweep(config, options);
     fmt::print("{}", count_points(config, options.shard));
     return exit_success;

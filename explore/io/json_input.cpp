@@ -2,14 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/stringbuffer.h>
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
+#include <unordered_map>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "explore/io/encoding.hpp"
 #include "explore/io/json_output.hpp"
 
 namespace gfsim::explore {
@@ -18,6 +21,21 @@ namespace {
 constexpr std::size_t max_file_bytes = 10'000'000;
 constexpr std::size_t max_depth = 64;
 constexpr std::string_view white_space = " \t\r\n";
+
+std::string to_utf8(std::string_view bytes, const std::string& source_name) {
+    rapidjson::MemoryStream memory(bytes.data(), bytes.size());
+    rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(memory);
+    rapidjson::StringBuffer output;
+    using Transcoder = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
+    bool is_unicode = true;
+    while (is_unicode && input.Peek() != 0) is_unicode = Transcoder::Transcode(input, output);
+    std::string text(output.GetString(), output.GetSize());
+    if (is_unicode && input.Tell() == bytes.size()) return text;
+    throw BadInput(
+        fmt::format("{}:{}: this is not Unicode text; save the file as UTF-8, or convert it with "
+                    "iconv from its code page",
+                    source_name, 1 + std::ranges::count(text, '\n')));
+}
 
 /// One past the string that opens at `start`.
 std::size_t end_of_string(std::string_view text, std::size_t start) {
@@ -72,13 +90,13 @@ public:
     using Kind = JsonNode::Kind;
 
     JsonTreeBuilder(const std::string& text, const std::string& source_name)
-        : text_(text),
-          stream_(text),
-          file_(std::make_shared<JsonNode::Container>(JsonNode::Container{nullptr, source_name})) {}
+        : text_(text), stream_(text), source_name_(source_name) {
+        open_.push_back({&containers_->emplace_back(JsonNode::Container{.keys = {source_name}})});
+    }
 
     JsonNode build() {
         nlohmann::json::sax_parse(stream_, this);
-        return std::move(root_);
+        return open_.front().value.children.front();
     }
 
     bool null() { return add(Kind::null, ""); }
@@ -97,8 +115,8 @@ public:
     bool end_object() { return close(); }
 
     bool key(const std::string& name) {
-        JsonNode& member = next_node();
-        member.key_ = name;
+        open_.back().container->keys.push_back(name);
+        const JsonNode& member = next_node();
         if (!open_.back().keys.insert(name).second) {
             member.refuse(fmt::format("the key {} is given twice", quote(name)));
         }
@@ -114,14 +132,14 @@ public:
             position > text_.size()
                 ? "it ends too early; is it cut short, or a bracket or a quote left open?"
                 : syntax_cause(error.what());
-        throw BadInput(fmt::format("{}:{}:{}: not valid JSON{}: {}", file_->key, line_, column_,
+        throw BadInput(fmt::format("{}:{}:{}: not valid JSON{}: {}", source_name_, line_, column_,
                                    rest.empty() ? "" : " at " + quote(rest), cause));
     }
 
 private:
     struct OpenContainer {
-        JsonNode* node;
-        std::shared_ptr<const JsonNode::Container> place;
+        JsonNode::Container* container;
+        JsonNode::Value value{Kind::list};
         std::set<std::string> keys;
     };
 
@@ -140,11 +158,10 @@ private:
 
     JsonNode& next_node() {
         find_token();
-        JsonNode& node = open_.empty() ? root_ : open_.back().node->children_.emplace_back();
-        node.parent_ = open_.empty() ? file_ : open_.back().place;
-        if (!open_.empty() && open_.back().node->is(Kind::list)) {
-            node.index_ = static_cast<int>(open_.back().node->children_.size()) - 1;
-        }
+        std::vector<JsonNode>& siblings = open_.back().value.children;
+        JsonNode& node = siblings.emplace_back();
+        node.parent_ = open_.back().container;
+        node.index_ = static_cast<int>(siblings.size()) - 1;
         node.line_ = line_;
         node.column_ = column_;
         return node;
@@ -152,39 +169,46 @@ private:
 
     /// A member has had its node, and its place, since its key.
     JsonNode& value_node() {
-        if (open_.empty() || open_.back().node->is(Kind::list)) return next_node();
+        if (open_.back().value.kind == Kind::list) return next_node();
         find_token();
-        return open_.back().node->children_.back();
+        return open_.back().value.children.back();
     }
 
-    bool add(Kind kind, std::string text) {
-        JsonNode& node = value_node();
-        node.kind_ = kind;
-        node.text_ = std::move(text);
+    bool add(Kind kind, const std::string& text) {
+        std::shared_ptr<const JsonNode::Value>& shared = single_values_[kind][text];
+        if (!shared)
+            shared =
+                std::make_shared<JsonNode::Value>(JsonNode::Value{kind, text, {}, containers_});
+        value_node().value_ = shared;
         return true;
     }
 
     bool open(Kind kind) {
-        JsonNode& node = value_node();
-        node.kind_ = kind;
-        if (open_.size() == max_depth) {
+        const JsonNode& node = value_node();
+        if (open_.size() > max_depth) {
             throw BadInput(fmt::format("{}:{}:{}: lists and objects are nested more than {} deep",
-                                       file_->key, line_, column_, max_depth));
+                                       source_name_, line_, column_, max_depth));
         }
-        open_.push_back({&node, std::make_shared<JsonNode::Container>(
-                                    JsonNode::Container{node.parent_, node.key_, node.index_})});
+        containers_->push_back({node.parent_, node.index_});
+        open_.push_back({&containers_->back(), {kind, "", {}, containers_}});
         return true;
     }
 
     bool close() {
+        auto value = std::make_shared<JsonNode::Value>(std::move(open_.back().value));
         open_.pop_back();
+        open_.back().value.children.back().value_ = std::move(value);
         return true;
     }
 
     const std::string& text_;
     std::istringstream stream_;
-    std::shared_ptr<const JsonNode::Container> file_;
-    JsonNode root_;
+    const std::string& source_name_;
+    std::shared_ptr<std::deque<JsonNode::Container>> containers_ =
+        std::make_shared<std::deque<JsonNode::Container>>();
+    std::map<Kind, std::unordered_map<std::string, std::shared_ptr<const JsonNode::Value>>>
+        single_values_;
+    /// The file comes first.
     std::vector<OpenContainer> open_;
     std::size_t token_end_ = 0;
     std::size_t at_ = 0;
@@ -194,25 +218,22 @@ private:
 
 std::string JsonNode::to_json_text() const {
     if (is(Kind::null)) return "null";
-    if (is(Kind::text)) return json_line(text_);
-    if (is(Kind::flag) || is(Kind::number)) return text_;
+    if (is(Kind::text)) return json_line(value_->text);
+    if (is(Kind::flag) || is(Kind::number)) return value_->text;
     std::vector<std::string> parts;
-    parts.reserve(children_.size());
-    for (const JsonNode& child : children_) {
-        parts.push_back((is(Kind::object) ? json_line(child.key_) + ":" : "") +
+    parts.reserve(value_->children.size());
+    for (const JsonNode& child : value_->children) {
+        parts.push_back((is(Kind::object) ? json_line(child.key()) + ":" : "") +
                         child.to_json_text());
     }
     return is(Kind::object) ? "{" + join(parts, ",") + "}" : "[" + join(parts, ",") + "]";
 }
 
 JsonNode parse_json(std::string_view bytes, const std::string& source_name) {
-    std::optional<std::string> text = to_utf8(bytes);
-    if (!text || text->find('\0') != std::string::npos) {
-        throw BadInput(source_name + ": this is not text; save it as JSON in UTF-8");
-    }
-    blank_extensions(*text);
-    if (trim(*text).empty()) throw BadInput(source_name + ":1:1: it is empty; expected JSON");
-    return JsonTreeBuilder(*text, source_name).build();
+    std::string text = to_utf8(bytes, source_name);
+    blank_extensions(text);
+    if (trim(text).empty()) throw BadInput(source_name + ":1:1: it is empty; expected JSON");
+    return JsonTreeBuilder(text, source_name).build();
 }
 
 JsonNode read_json_file(const std::filesystem::path& path) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <filesystem>
 #include <memory>
 #include <span>
@@ -10,8 +11,8 @@
 
 #include "base/errors.hpp"
 
-// The one reader of the JSON files that people write. It takes UTF-8, UTF-16, UTF-32 and
-// Windows-1252, byte-order marks, comments, trailing commas, and "163" or 163.0 for 163.
+// The one reader of the JSON files that people write. It takes UTF-8, UTF-16 and UTF-32,
+// byte-order marks, comments, trailing commas, and "163" or 163.0 for 163.
 
 namespace gfsim::explore {
 
@@ -21,10 +22,9 @@ class JsonNode {
 public:
     enum class Kind : std::uint8_t { null, flag, number, text, list, object };
 
-    Kind kind() const { return kind_; }
-    bool is(Kind kind) const { return kind_ == kind; }
-    /// Of a member of an object.
-    const std::string& key() const { return key_; }
+    bool is(Kind kind) const { return value_->kind == kind; }
+    /// Of a member of an object; else empty.
+    const std::string& key() const { return parent_->key_at(index_); }
 
     /// A string, or a number or true or false as it was written.
     const std::string& text() const;
@@ -34,6 +34,8 @@ public:
 
     /// Of a list. Any other value counts as a list of itself.
     std::span<const JsonNode> items() const;
+    /// The same, without the single values that have come before.
+    std::vector<const JsonNode*> distinct_items() const;
     /// Of an object, in the file's order.
     std::span<const JsonNode> members() const;
     /// Null if the object lacks the key, or has null under it.
@@ -58,24 +60,32 @@ public:
 
 private:
     friend class JsonTreeBuilder;
-    /// A list or an object around a value; the outermost is the file, and its key the name.
+    /// A list or an object around a value. The outermost is the file, whose one key is its name.
     struct Container {
-        std::shared_ptr<const Container> parent;
-        std::string key;
-        int index = -1;
+        const std::string& key_at(int index) const;
+
+        const Container* parent = nullptr;
+        int index = 0;
+        /// Empty for a list.
+        std::vector<std::string> keys;
+    };
+
+    /// Equal single values share one, so that a long list takes little memory.
+    struct Value {
+        Kind kind;
+        std::string text;
+        std::vector<JsonNode> children;
+        /// Of the whole file.
+        std::shared_ptr<const std::deque<Container>> containers;
     };
 
     [[noreturn]] void refuse_as_not(std::string_view expected) const;
 
-    Kind kind_ = Kind::null;
+    std::shared_ptr<const Value> value_;
+    const Container* parent_ = nullptr;
+    int index_ = 0;
     int line_ = 1;
     int column_ = 1;
-    /// In a list, else -1.
-    int index_ = -1;
-    std::string key_;
-    std::string text_;
-    std::vector<JsonNode> children_;
-    std::shared_ptr<const Container> parent_;
 };
 
 /// `source_name` stands for the text in messages. Refuses a key that comes twice in an object, and

@@ -7,6 +7,8 @@
 #include <new>
 #include <stdexcept>
 
+#include "base/errors.hpp"
+
 namespace gfsim::explore {
 
 Database::Database(const std::string& path) : path_(path), handle_(nullptr, sqlite3_close_v2) {
@@ -21,11 +23,7 @@ Database::Database(const std::string& path) : path_(path), handle_(nullptr, sqli
 }
 
 void Database::execute(const std::string& sql) {
-    if (!try_execute(sql.c_str())) fail();
-}
-
-bool Database::try_execute(const char* sql) noexcept {
-    return sqlite3_exec(handle_.get(), sql, nullptr, nullptr, nullptr) == SQLITE_OK;
+    if (sqlite3_exec(handle_.get(), sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) fail();
 }
 
 std::string Database::serialize() const {
@@ -37,9 +35,20 @@ std::string Database::serialize() const {
 }
 
 void Database::fail() const {
+    const int code = sqlite3_errcode(handle_.get());
+    if (code == SQLITE_BUSY) {
+        throw BadInput(path_ +
+                       " is locked by another program, such as a database browser or a notebook "
+                       "with an open cursor; close it there, and run this command again");
+    }
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
+        throw BadInput(path_ +
+                       " is damaged or cut short; copy it again from where it came, or sweep into "
+                       "another folder");
+    }
     std::string message = fmt::format("{}: {}", path_, sqlite3_errmsg(handle_.get()));
     const int cause = sqlite3_system_errno(handle_.get());
-    if (sqlite3_errcode(handle_.get()) == SQLITE_IOERR && cause != 0) {
+    if (code == SQLITE_IOERR && cause != 0) {
         message += fmt::format(" ({})", std::strerror(cause));
     }
     throw std::runtime_error(message);

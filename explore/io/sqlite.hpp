@@ -8,7 +8,8 @@
 struct sqlite3;
 struct sqlite3_stmt;
 
-// Owners of SQLite's handles. Errors become std::runtime_error, with the file's name.
+// Owners of SQLite's handles. Errors become std::runtime_error, with the file's name; for a file
+// that is damaged or in use, BadInput.
 
 namespace gfsim::explore {
 
@@ -18,8 +19,7 @@ public:
     explicit Database(const std::string& path);
 
     void execute(const std::string& sql);
-    /// The same, and false instead of an exception.
-    bool try_execute(const char* sql) noexcept;
+
     /// The bytes of a file with these contents.
     std::string serialize() const;
 

@@ -19,13 +19,20 @@ bool resolves_to(const arch::Design& design, const arch::Settings& settings) {
 
 }  // namespace
 
-std::vector<std::string> named_values(const arch::Parameter& parameter) {
+std::vector<std::string> named_values(const arch::Architecture& owner,
+                                      const arch::Parameter& parameter) {
     if (parameter.kind != arch::Parameter::Kind::unit) return parameter.choices;
     std::vector<std::string> names;
-    for (const arch::Architecture* unit : arch::architectures()) {
-        if (std::ranges::count(parameter.choices, unit->op) > 0) names.push_back(unit->name);
-    }
+    for (const arch::Architecture* unit : arch::units_for(owner, parameter))
+        names.push_back(unit->name);
     return names;
+}
+
+void add_defining_keys(const arch::Architecture& architecture, std::vector<std::string>& keys) {
+    for (const arch::Parameter& parameter : architecture.parameters) {
+        if (parameter.defines_function && std::ranges::count(keys, parameter.name) == 0)
+            keys.push_back(parameter.name);
+    }
 }
 
 bool is_platform_parameter(const std::string& name) {

@@ -10,7 +10,11 @@
 namespace gfsim::explore {
 
 /// What a choice or a unit may be set to. Empty for other parameters.
-std::vector<std::string> named_values(const arch::Parameter& parameter);
+std::vector<std::string> named_values(const arch::Architecture& owner,
+                                      const arch::Parameter& parameter);
+
+/// Adds the parameters that define its function, where `keys` lacks them.
+void add_defining_keys(const arch::Architecture& architecture, std::vector<std::string>& keys);
 
 bool is_platform_parameter(const std::string& name);
 

@@ -15,8 +15,9 @@ int multipliers_within(const circuit::Block& block) {
     int count = 0;
     for (const circuit::Block::Child& child : block.children) {
         const std::string& operation = child.block->operation;
-        count +=
-            operation == "mul" || operation == "double_mul" ? 1 : multipliers_within(*child.block);
+        count += !operation.empty() && models::find_operation(operation).is_product
+                     ? 1
+                     : multipliers_within(*child.block);
     }
     return count;
 }
@@ -53,6 +54,7 @@ void add_cost(Record& record, const circuit::Cost& cost) {
     if (cost.packed) {
         record.set("luts", cost.packed->luts);
         record.set("lut_levels", cost.packed->levels);
+        record.set("io_lut_levels", cost.packed->io_levels);
     } else {
         record.set("area_ge", cost.area_ge);
         record.set("area_um2", cost.area_um2);
@@ -80,13 +82,15 @@ void add_simulation(Record& record, const models::SimulationResult& run, int ins
 }
 
 /// Counted clocks, and what follows from them and the clock period.
-void add_times(Record& record, const circuit::Cost& cost, const models::SimulationResult& run) {
+void add_times(Record& record, const circuit::Cost& cost, const models::SimulationResult& run,
+               int instances) {
     // An FPGA's technology may give no delays.
     const bool has_period = !cost.packed || cost.cpd_ns != 0;
     const double fmax_mhz = has_period ? 1000 / cost.cpd_ns : 0;
     if (has_period) {
         record.set("cpd_ns", cost.cpd_ns);
         record.set("fmax_mhz", fmax_mhz);
+        record.set("io_delay_ns", cost.io_delay_ns);
     }
     if (run.timed_out) return;
     record.set("latency_cycles", run.latency_cycles);
@@ -96,29 +100,31 @@ void add_times(Record& record, const circuit::Cost& cost, const models::Simulati
     record.set("transaction_cycles", run.transaction_cycles);
     record.set("bus_utilization", run.bus_utilization);
     record.set("accelerator_utilization", run.accelerator_utilization);
-    if (cost.packed) record.set("time_levels", run.latency_cycles * cost.packed->levels);
+    if (cost.packed)
+        record.set("time_levels",
+                   run.latency_cycles * cost.packed->levels + cost.packed->io_levels);
     if (!has_period) return;
-    const double time_ns = run.latency_cycles * cost.cpd_ns;
+    const double time_ns = run.latency_cycles * cost.cpd_ns + cost.io_delay_ns;
     const double interval_ns = run.interval_cycles * cost.cpd_ns;
     record.set("time_ns", time_ns);
     if (!cost.packed) record.set("area_time", cost.area_ge * time_ns);
     record.set("interval_ns", interval_ns);
-    record.set("throughput_mops", 1000 / interval_ns);
+    record.set("throughput_mops", instances * 1000 / interval_ns);
     record.set("sustained_mops", run.sustained_operations_per_cycle * fmax_mhz);
 }
 
 double measure_energy_pj(const Job& job, const circuit::LoweredCircuit& lowered,
-                         const circuit::EnergyFigures& figures, bool is_pipelined, double cpd_ns) {
+                         const circuit::EnergyFigures& figures, const models::SimulationResult& run,
+                         double cpd_ns) {
     // The mean has long settled by then.
     constexpr int max_operations = 4096;
-    const int operations = std::min(
-        job.simulation.vectors.value_or(models::default_vectors(job.design)), max_operations);
+    const int operations = std::clamp(run.vectors_measured, 1, max_operations);
     const circuit::FlatNetlist flat(lowered);
     const circuit::Switching switching = circuit::measure_switching(
         lowered.circuit().top(), flat,
         {models::random_operands(job.design, operations + circuit::Workload::spare_operands,
                                  job.simulation.seed),
-         is_pipelined, models::reference_for(job.design).max_latency_cycles});
+         run.interval_cycles == 1, models::reference_for(job.design).max_latency_cycles});
     return circuit::energy_pj(flat, switching, figures, cpd_ns);
 }
 
@@ -159,10 +165,9 @@ Record evaluate(const Job& job) {
     Record record = unmeasured(job, Status::ok, "");
     add_simulation(record, run, instances);
     add_cost(record, cost);
-    add_times(record, cost, run);
+    add_times(record, cost, run, instances);
     if (energy != nullptr) {
-        record.set("energy_pj",
-                   measure_energy_pj(job, lowered, *energy, run.interval_cycles == 1, cost.cpd_ns));
+        record.set("energy_pj", measure_energy_pj(job, lowered, *energy, run, cost.cpd_ns));
     }
     if (job.with_critical_path) record.critical_path = cost.critical_path;
     const int multipliers = multipliers_within(circuit.top());

@@ -12,6 +12,8 @@ std::string_view name_of(FieldType type);
 /// One field of a result, under the same name in JSON, CSV, objectives and constraints.
 struct Field {
     std::string_view name;
+    /// For an axis or a column, without the unit.
+    std::string_view label;
     FieldType type;
     /// Empty for a ratio or text.
     std::string_view unit;

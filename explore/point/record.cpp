@@ -64,6 +64,10 @@ std::optional<double> Record::number(std::string_view name) const {
     return number != nullptr ? std::optional(*number) : std::nullopt;
 }
 
+bool latency_varies(const Record& record) {
+    return record.number("latency_min_cycles") != record.number("latency_max_cycles");
+}
+
 Status Record::status() const {
     const auto* found = std::ranges::find(status_names, text("status"));
     if (found == status_names.end()) throw std::runtime_error("a record has no status");

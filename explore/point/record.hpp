@@ -61,6 +61,9 @@ private:
     std::vector<Cell> cells_;
 };
 
+/// Whether two of the operations that were run took different numbers of clocks.
+bool latency_varies(const Record& record);
+
 /// An object; a polynomial is the list of its exponents.
 Json params_json(const arch::Params& params);
 

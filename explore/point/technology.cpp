@@ -154,6 +154,24 @@ TechnologyPtr load_file(const fs::path& path, const std::string& argument) {
 
 }  // namespace
 
+std::string_view TechnologyFile::why_no(std::string_view field) const {
+    const auto is_among = [&](std::initializer_list<std::string_view> fields) {
+        return std::ranges::count(fields, field) > 0;
+    };
+    if (!figures.fabric) {
+        return is_among({"luts", "lut_levels", "io_lut_levels", "time_levels", "synth_luts",
+                         "synth_lut_levels"})
+                   ? "it is not an FPGA, such as xilinx7"
+                   : "";
+    }
+    if (is_among({"area_ge", "area_um2", "area_time", "synth_area_um2", "synth_cpd_ns"}))
+        return "an FPGA has luts in place of an area";
+    const bool is_timed = is_among({"cpd_ns", "fmax_mhz", "io_delay_ns", "time_ns", "interval_ns",
+                                    "throughput_mops", "sustained_mops"});
+    return is_timed && !figures.fabric->level_delay_ns ? "it has no level_delay_ns; use time_levels"
+                                                       : "";
+}
+
 const circuit::EnergyFigures& TechnologyFile::energy() const {
     if (figures.energy) return *figures.energy;
     throw BadInput(fmt::format("technology {} has no energies; those from 'gfsim calibrate' do",
@@ -197,7 +215,7 @@ TechnologyPtr load_technology(std::string_view name_or_file, const fs::path& fol
     std::error_code ignored;
     if (name_or_file.find_first_of("/.") != name_or_file.npos ||
         fs::is_regular_file(path, ignored)) {
-        return load_file(path, fs::absolute(path));
+        return load_file(path, path);
     }
     throw BadInput(unknown_name("technology", name_or_file, shipped_names("technology")) +
                    ", or the path of a file");

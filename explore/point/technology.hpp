@@ -19,11 +19,13 @@ struct TechnologyFile {
     circuit::Technology figures;
     /// The file as one line of JSON. It goes into the key of a result, and to remote workers.
     std::string contents;
-    /// What `--tech` would take to find it again.
+    /// What `--tech` would take to find it again, from the same folder.
     std::string argument;
     /// CellLibrary::digest of the library that it was calibrated on, or empty.
     std::string library_digest;
 
+    /// Why its records lack the field, or nothing.
+    std::string_view why_no(std::string_view field) const;
     /// Throws BadInput if the file has none.
     const circuit::EnergyFigures& energy() const;
 };

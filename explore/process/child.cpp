@@ -54,6 +54,16 @@ Ending Child::wait() {
                                : Ending{.exit_status = WEXITSTATUS(status)};
 }
 
+void wait_for_any(std::span<pollfd> pipes, const std::function<void()>& on_idle) {
+    constexpr int moment_ms = 100;
+    for (const int limit_ms : {moment_ms, -1}) {
+        const int ready = TEMP_FAILURE_RETRY(poll(pipes.data(), pipes.size(), limit_ms));
+        if (ready < 0) throw_errno("cannot wait for another process");
+        if (ready > 0) return;
+        on_idle();
+    }
+}
+
 Child start_program(const Launch& launch) {
     Pipe failure;  // A successful exec closes it unwritten.
     Child child([&] {

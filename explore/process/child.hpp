@@ -1,7 +1,10 @@
 #pragma once
 
+#include <poll.h>
+
 #include <functional>
 #include <map>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -33,6 +36,9 @@ public:
 private:
     int id_;
 };
+
+/// Waits until one of the pipes is ready. Calls `on_idle` if that takes more than a moment.
+void wait_for_any(std::span<pollfd> pipes, const std::function<void()>& on_idle);
 
 struct Launch {
     /// The program, which is looked for in PATH, and its arguments. No shell reads them.

@@ -125,9 +125,7 @@ void WorkerPool::collect() {
     std::vector<pollfd> pipes;
     pipes.reserve(workers_.size());
     for (const Worker& worker : workers_) pipes.push_back({worker.pipe.number(), POLLIN});
-    if (TEMP_FAILURE_RETRY(poll(pipes.data(), pipes.size(), -1)) < 0) {
-        throw_errno("cannot wait for the workers");
-    }
+    wait_for_any(pipes, on_idle_);
     auto next = workers_.begin();
     for (const pollfd& pipe : pipes) {
         const auto worker = next++;

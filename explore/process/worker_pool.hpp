@@ -40,7 +40,10 @@ public:
     /// Called in this process, from submit() or finish(). It must not use the pool.
     using Completion = std::function<void(const Outcome&)>;
 
-    explicit WorkerPool(int size) : size_(size) {}
+    /// `on_idle` is called before any long wait for a worker.
+    explicit WorkerPool(
+        int size, std::function<void()> on_idle = [] {})
+        : size_(size), on_idle_(std::move(on_idle)) {}
 
     /// Waits for a free place, and starts `work` on a copy of this process as it is then.
     void submit(const Work& work, const Limits& limits, Completion completion);
@@ -59,6 +62,7 @@ private:
     void collect();
 
     int size_;
+    std::function<void()> on_idle_;
     std::list<Worker> workers_;
 };
 

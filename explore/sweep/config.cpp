@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/text.hpp"
+#include "explore/point/fields.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -12,12 +14,12 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double max_seconds = 1e9;
-constexpr std::int64_t max_memory_mb = 1'000'000'000;
 
 std::vector<TechnologyPtr> read_technologies(const JsonNode* list, const fs::path& folder) {
     if (list == nullptr) return {load_technology(default_technology)};
     std::vector<TechnologyPtr> technologies;
-    for (const JsonNode& item : list->items()) {
+    for (const JsonNode* distinct : list->distinct_items()) {
+        const JsonNode& item = *distinct;
         const std::string& argument = item.text();
         const TechnologyPtr technology =
             item.blaming([&] { return load_technology(argument, folder); });
@@ -36,28 +38,39 @@ std::vector<TechnologyPtr> read_technologies(const JsonNode* list, const fs::pat
     return technologies;
 }
 
-/// A goal that no technology can give would leave every front empty.
-Goals goals_for(const JsonNode& root, const std::vector<TechnologyPtr>& technologies) {
-    const auto all = [&](const auto& holds) {
-        return std::ranges::all_of(
-            technologies, [&](const TechnologyPtr& t) { return holds(t->figures.fabric); });
-    };
-    Goals goals = read_goals(root);
-    const auto refuse = [&](std::initializer_list<const char*> fields, std::string_view cause) {
-        for (const char* field : fields) {
-            if (goals.names(field)) root.refuse(fmt::format("{} is a goal, but {}", field, cause));
+/// A goal that no technology can give would leave every front empty, and is refused.
+std::string note_lacking_goals(const JsonNode& root, const Goals& goals,
+                               const std::vector<TechnologyPtr>& technologies) {
+    std::string notes;
+    for (const Field& field : result_fields()) {
+        if (!goals.names(field.name)) continue;
+        const auto lacks_it = [&](const TechnologyPtr& t) {
+            return !t->why_no(field.name).empty();
+        };
+        for (const TechnologyPtr& technology : technologies | std::views::filter(lacks_it)) {
+            const std::string note =
+                fmt::format("{} is a goal, but {} lacks it: {}", field.name,
+                            quote(technology->figures.name), technology->why_no(field.name));
+            if (std::ranges::all_of(technologies, lacks_it)) root.refuse(note);
+            const bool is_replaced =
+                goals.stand_for_fpga() && technology->figures.fabric &&
+                std::ranges::count(goals.constraints, field.name, &Constraint::field) == 0;
+            if (is_replaced && root.find("objectives") == nullptr) continue;
+            notes += fmt::format("gfsim: {}; {}\n", note,
+                                 is_replaced ? "its fronts are of luts and time_levels"
+                                             : "its points are on no front");
         }
-    };
-    if (all([](const auto& fabric) { return !fabric; })) {
-        refuse({"luts", "lut_levels", "time_levels"}, "no technology is an FPGA, such as xilinx7");
-    } else if (all([](const auto& fabric) { return fabric.has_value(); })) {
-        if (root.find("objectives") == nullptr) goals.objectives = Goals::fpga_objectives();
-        refuse({"area_ge", "area_um2", "area_time"}, "an FPGA has luts in place of an area");
     }
-    if (all([](const auto& fabric) { return fabric && !fabric->level_delay_ns; })) {
-        refuse(
-            {"cpd_ns", "fmax_mhz", "time_ns", "interval_ns", "throughput_mops", "sustained_mops"},
-            "the technology has no level_delay_ns; use time_levels");
+    return notes;
+}
+
+Goals goals_for(const JsonNode& root, const DesignSpace& space,
+                const std::vector<TechnologyPtr>& technologies) {
+    Goals goals = read_goals(root);
+    if (root.find("group_by") == nullptr) goals.split_by = space.defining_keys();
+    const auto is_fpga = [](const TechnologyPtr& t) { return t->figures.fabric.has_value(); };
+    if (root.find("objectives") == nullptr && std::ranges::all_of(technologies, is_fpga)) {
+        goals.objectives = Goals::fpga_objectives();
     }
     return goals;
 }
@@ -74,7 +87,7 @@ bool wants_energy(const JsonNode& root, const Goals& goals,
 }  // namespace
 
 models::SimulationOptions read_simulation(const JsonNode& object) {
-    models::SimulationOptions simulation{.vectors = default_sweep_vectors, .seed = default_seed};
+    models::SimulationOptions simulation{.seed = default_seed};
     if (const JsonNode* vectors = object.find("vectors")) {
         simulation.vectors = vectors->integer(1, max_vectors);
     }
@@ -123,16 +136,19 @@ Config read_config(JsonNode contents, const fs::path& path) {
                      "$schema"});
     const JsonNode* name = root.find("name");
     const auto technologies = read_technologies(root.find("technology"), path.parent_path());
-    const Goals goals = goals_for(root, technologies);
+    DesignSpace space(root.at("designs"), technologies.size());
+    const Goals goals = goals_for(root, space, technologies);
+    std::string notes = note_lacking_goals(root, goals, technologies);
     return {.document = std::move(document),
             .name = name != nullptr ? name->text() : path.stem().string(),
             .technologies = technologies,
-            .space = DesignSpace(root.at("designs"), technologies.size()),
+            .space = std::move(space),
             .goals = goals,
             .simulation = read_simulation(root),
             .limits = read_limits(root),
             .with_energy = wants_energy(root, goals, technologies),
-            .synthesis = read_synthesis_plan(root, goals, technologies, path.parent_path())};
+            .synthesis = read_synthesis_plan(root, goals, technologies, path.parent_path()),
+            .notes = std::move(notes)};
 }
 
 }  // namespace gfsim::explore

@@ -14,7 +14,7 @@
 
 namespace gfsim::explore {
 
-constexpr int default_sweep_vectors = 16;
+constexpr std::int64_t max_memory_mb = 1'000'000'000;
 
 /// A sweep's JSON file, read and checked.
 struct Config {
@@ -28,6 +28,8 @@ struct Config {
     Limits limits;
     bool with_energy = false;
     SynthesisPlan synthesis;
+    /// The goals that some of the technologies lack, a line each.
+    std::string notes;
 
     /// Every design in the first technology, then in the second, and so on.
     std::int64_t size() const { return space.size() * std::ssize(technologies); }

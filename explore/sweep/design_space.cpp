@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "explore/cli/table.hpp"
+#include "explore/point/design_text.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -56,37 +57,38 @@ struct Use {
     bool is_modulus() const { return parameter->kind == arch::Parameter::Kind::modulus; }
 
     /// The member's single values and ranges. A list of exponents is one polynomial.
-    std::span<const JsonNode> alternatives() const {
-        const std::span<const JsonNode> items = member->items();
-        if (items.empty()) member->refuse("the list is empty");
+    std::vector<const JsonNode*> alternatives() const {
+        if (member->items().empty()) member->refuse("the list is empty");
         const auto is_exponent = [](const JsonNode& item) {
             return item.is(Kind::number) || (item.is(Kind::text) && parse_integer(item.text()));
         };
-        return is_modulus() && std::ranges::any_of(items, is_exponent) ? std::span(member, 1)
-                                                                       : items;
+        if (is_modulus() && std::ranges::any_of(member->items(), is_exponent)) return {member};
+        return member->distinct_items();
     }
 
     std::int64_t size() const {
         std::int64_t count = 0;
-        for (const JsonNode& item : alternatives())
-            count += is_range(item) ? Range(item).size() : 1;
+        for (const JsonNode* item : alternatives())
+            count += is_range(*item) ? Range(*item).size() : 1;
         return count;
     }
 
-    std::vector<std::string> values() const {
-        std::vector<std::string> texts;
-        for (const JsonNode& item : alternatives()) {
+    std::vector<std::optional<std::string>> values() const {
+        std::vector<std::optional<std::string>> texts;
+        for (const JsonNode* item : alternatives()) {
             const auto add = [&](const std::string& text) {
-                if (!of_unit) item.blaming([&] { parameter->parse(member->key(), text); });
-                texts.push_back(text);
+                if (!of_unit) item->blaming([&] { parameter->parse(member->key(), text); });
+                texts.emplace_back(text);
             };
-            if (!is_range(item)) {
-                add(text_of(item));
-                continue;
-            }
-            const Range range(item);
-            for (auto value = range.from; value <= range.to; value = range.after(value)) {
-                add(std::to_string(value));
+            if (item->is(Kind::null)) {
+                texts.emplace_back();
+            } else if (!is_range(*item)) {
+                add(text_of(*item));
+            } else {
+                const Range range(*item);
+                for (auto value = range.from; value <= range.to; value = range.after(value)) {
+                    add(std::to_string(value));
+                }
             }
         }
         return texts;
@@ -144,9 +146,9 @@ void require_known_keys(const JsonNode& entry,
 void outline_entry(const JsonNode& entry, std::vector<FamilyOutline>& outlines) {
     if (entry.find("arch") == nullptr) require_known_keys(entry, arch::architectures());
     std::vector<const arch::Architecture*> named;
-    for (const JsonNode& item : entry.at("arch").items()) {
-        const std::string& name = item.text();
-        named.push_back(item.blaming([&] { return &arch::find_architecture(name); }));
+    for (const JsonNode* item : entry.at("arch").distinct_items()) {
+        const std::string& name = item->text();
+        named.push_back(item->blaming([&] { return &arch::find_architecture(name); }));
     }
     if (named.empty()) entry.at("arch").refuse("the list is empty");
     require_known_keys(entry, named);
@@ -180,6 +182,31 @@ arch::Design Combination::resolve() const {
     return entry->blaming([&] { return arch::resolve_leniently(*architecture, settings); });
 }
 
+void KeyUsage::note(const Combination& combination, const arch::Design& design) {
+    for (const auto& [key, value] : combination.settings) {
+        const JsonNode* member = combination.entry->find(key);
+        if (const auto unused = design.unused.find(key); unused != design.unused.end()) {
+            unused_.emplace(member, unused->second);
+        } else if (design.feasible()) {
+            used_.insert(member);
+        }
+    }
+}
+
+void KeyUsage::require_all_used() const {
+    for (const auto& [member, condition] : unused_) {
+        if (used_.contains(member)) continue;
+        member->refuse("no design of this entry uses it" +
+                       (condition.empty() ? "" : "; it applies only when " + condition));
+    }
+}
+
+std::vector<std::string> DesignSpace::defining_keys() const {
+    std::vector<std::string> keys;
+    for (const Family& family : families_) add_defining_keys(*family.architecture, keys);
+    return keys;
+}
+
 DesignSpace::DesignSpace(const JsonNode& designs, std::size_t copies) {
     if (designs.items().empty()) designs.refuse("the list is empty");
     std::vector<FamilyOutline> outlines;
@@ -202,7 +229,8 @@ Combination DesignSpace::at(std::int64_t index) const {
     Combination combination{family.architecture, {}, family.entry};
     std::size_t rest = index - family.first_index;
     for (auto axis = family.axes.rbegin(); axis != family.axes.rend(); ++axis) {
-        combination.settings[axis->key] = axis->values[rest % axis->values.size()];
+        if (const auto& value = axis->values[rest % axis->values.size()])
+            combination.settings[axis->key] = *value;
         rest /= axis->values.size();
     }
     return combination;

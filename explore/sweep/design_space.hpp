@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +25,19 @@ struct Combination {
     arch::Design resolve() const;
 };
 
+/// Finds a key of a config that no design of its entry uses.
+class KeyUsage {
+public:
+    void note(const Combination& combination, const arch::Design& design);
+    /// Throws BadInput, with the place of such a key.
+    void require_all_used() const;
+
+private:
+    std::set<const JsonNode*> used_;
+    /// With where it would apply, if that is known.
+    std::map<const JsonNode*, std::string> unused_;
+};
+
 /// The cross products that a config's `designs` describes, numbered without being stored: entry by
 /// entry, then by architecture, and then with the last key changing fastest.
 class DesignSpace {
@@ -32,11 +48,14 @@ public:
 
     std::int64_t size() const { return size_; }
     Combination at(std::int64_t index) const;
+    /// The parameters of its architectures that define the function, each once.
+    std::vector<std::string> defining_keys() const;
 
 private:
     struct Axis {
         std::string key;
-        std::vector<std::string> values;
+        /// Empty for the default.
+        std::vector<std::optional<std::string>> values;
     };
     /// One architecture of one entry.
     struct Family {

@@ -31,9 +31,7 @@ public:
         fcntl(jobs.number(), F_SETFL, O_NONBLOCK);
         for (bool more = true; more;) {
             std::array<pollfd, 2> pipes{{{jobs.number(), POLLOUT}, {results.number(), POLLIN}}};
-            if (TEMP_FAILURE_RETRY(poll(pipes.data(), pipes.size(), -1)) < 0) {
-                throw_errno("cannot wait for the cluster");
-            }
+            wait_for_any(pipes, done_.on_idle);
             if (pipes[0].revents != 0 && !send_some(jobs)) jobs.close();
             if (pipes[1].revents != 0) more = receive_some(results);
         }
@@ -58,10 +56,15 @@ private:
     bool receive_some(const Descriptor& results) {
         const bool more = results.read_some(incoming_);
         for (std::size_t end = 0; (end = incoming_.find('\n')) != incoming_.npos;) {
-            const auto [id, record] = read_result_line(std::string_view(incoming_).substr(0, end));
+            const auto [id, record, failure] =
+                read_result_line(std::string_view(incoming_).substr(0, end));
             if (id < 0 || id >= sent_)
                 throw std::runtime_error("the cluster answered a job that was not sent");
-            if (!answered_[id]) done_(points_[id], record);
+            if (!answered_[id]) {
+                done_.take(points_[id], record ? *record
+                                               : unmeasured(config_.job(points_[id].index),
+                                                            Status::failed, failure));
+            }
             answered_[id] = true;
             incoming_.erase(0, end + 1);
         }
@@ -81,10 +84,10 @@ private:
 
 void evaluate_locally(const Config& config, std::span<const PlannedPoint> points, int jobs,
                       const PointDone& done) {
-    WorkerPool pool(jobs);
+    WorkerPool pool(jobs, done.on_idle);
     for (const PlannedPoint& point : points) {
         submit(pool, config.job(point.index), config.limits,
-               [&](const Record& record) { done(point, record); });
+               [&](const Record& record) { done.take(point, record); });
     }
     pool.finish();
 }
@@ -105,6 +108,7 @@ void evaluate_on_cluster(const Config& config, std::span<const PlannedPoint> poi
     exchange.run(std::move(jobs.write_end), results.read_end);
     std::signal(SIGPIPE, previous);
 
+    done.on_idle();
     const Ending ending = client.wait();
     if (exchange.unanswered() == 0) return;
     const std::string cause = fmt::format("the Dask client {} with {} to go", ending.to_string(),

@@ -7,11 +7,16 @@
 #include "explore/point/record.hpp"
 #include "explore/sweep/plan.hpp"
 
-// Where a sweep's points are evaluated. Each engine calls `done` once for each point, in any order.
+// Where a sweep's points are evaluated. Each engine gives `done` a record for each point, in any
+// order.
 
 namespace gfsim::explore {
 
-using PointDone = std::function<void(const PlannedPoint&, const Record&)>;
+struct PointDone {
+    std::function<void(const PlannedPoint&, const Record&)> take;
+    /// Called before a long wait for the next.
+    std::function<void()> on_idle;
+};
 
 void evaluate_locally(const Config& config, std::span<const PlannedPoint> points, int jobs,
                       const PointDone& done);

@@ -20,11 +20,24 @@ using namespace std::literals;
 
 constexpr std::string_view sqlite_magic = "SQLite format 3\0"sv;
 constexpr std::size_t sqlite_header_bytes = 100;
+constexpr std::size_t page_size_offset = 16;
 constexpr std::size_t user_version_offset = 60;
 constexpr std::size_t application_id_offset = 68;
 
 int header_field(const std::string& header, std::size_t offset) {
     return boost::endian::load_big_s32(reinterpret_cast<const unsigned char*>(&header[offset]));
+}
+
+bool is_cut_short(const std::string& header, const fs::path& path) {
+    if (header.size() < sqlite_header_bytes) {
+        return fs::is_regular_file(path) &&
+               sqlite_magic.starts_with(header.substr(0, sqlite_magic.size()));
+    }
+    const std::size_t page_bytes =
+        std::max(1U, static_cast<unsigned>(header_field(header, page_size_offset)) >> 16);
+    // SQLite itself notices whole pages that are missing, and reads zeros for part of one.
+    return header.starts_with(sqlite_magic) && fs::file_size(path) % page_bytes != 0 &&
+           !fs::exists(path.string() + "-journal");
 }
 
 bool is_present(const fs::path& path) {
@@ -64,7 +77,12 @@ bool has_store(const fs::path& folder) {
         if (!file.is_open()) refuse_to_open(path);
         file.read_some(header);
     }
-    if (header.size() < sqlite_header_bytes || !header.starts_with(sqlite_magic) ||
+    if (is_cut_short(header, path)) {
+        throw BadInput(fmt::format(
+            "{} is cut short; copy it again from where it came, or sweep into another folder",
+            path.string()));
+    }
+    if (!header.starts_with(sqlite_magic) ||
         header_field(header, application_id_offset) != store_application_id) {
         throw BadInput(fmt::format(
             "{} is not a database of gfsim's; move it, or choose another folder", path.string()));

@@ -23,9 +23,9 @@ void require_among(const std::vector<std::string>& known, std::string_view kind,
 std::vector<std::string> read_names(const JsonNode& list, std::string_view kind,
                                     const std::vector<std::string>& known) {
     std::vector<std::string> names;
-    for (const JsonNode& item : list.items()) {
-        require_among(known, kind, item.text(), item);
-        add_once(names, item.text());
+    for (const JsonNode* item : list.distinct_items()) {
+        require_among(known, kind, item->text(), *item);
+        add_once(names, item->text());
     }
     return names;
 }
@@ -60,10 +60,13 @@ bool Goals::admit(const Record& record) const {
     return record.status() == Status::ok && std::ranges::all_of(constraints, is_met);
 }
 
+bool Goals::stand_for_fpga() const {
+    return std::ranges::is_permutation(objectives, Goals().objectives) &&
+           std::ranges::count(group_by, "technology") > 0;
+}
+
 std::vector<std::string> Goals::objectives_for(const Record& record) const {
-    const bool for_fpga = record.number("luts") && objectives == Goals().objectives &&
-                          std::ranges::count(group_by, "technology") > 0;
-    return for_fpga ? fpga_objectives() : objectives;
+    return record.number("luts") && stand_for_fpga() ? fpga_objectives() : objectives;
 }
 
 std::vector<double> Goals::costs(const Record& record) const {
@@ -77,22 +80,16 @@ std::vector<double> Goals::costs(const Record& record) const {
     return costs;
 }
 
-std::string Goals::group_of(const Record& record) const {
-    std::vector<std::string> parts;
-    for (const std::string& name : group_by) {
-        const std::string value = record.text(name);
-        if (!value.empty()) parts.push_back(std::string(name).append("=").append(value));
-    }
-    return join(parts, " ");
-}
-
 Json Goals::to_json() const {
     Json bounds = Json::object();
     for (const auto& [field, min, max] : constraints) {
         if (min) bounds[field]["min"] = json_number(*min);
         if (max) bounds[field]["max"] = json_number(*max);
     }
-    return {{"objectives", objectives}, {"constraints", bounds}, {"group_by", group_by}};
+    return {{"objectives", objectives},
+            {"constraints", bounds},
+            {"group_by", group_by},
+            {"split_by", split_by}};
 }
 
 std::vector<std::string> goal_names(bool numbers_only) {

@@ -24,9 +24,14 @@ struct Goals {
     std::vector<Constraint> constraints;
     std::vector<std::string> group_by{"op", "m", "curve", "technology"};
 
+    /// A group is split by those of these that have several values in it.
+    std::vector<std::string> split_by;
+
     /// What the default objectives mean for an FPGA.
     static std::vector<std::string> fpga_objectives() { return {"luts", "time_levels"}; }
 
+    /// Whether an FPGA's points have fronts of their own, and the objectives are the defaults.
+    bool stand_for_fpga() const;
     /// Whether the field is an objective or has a constraint.
     bool names(std::string_view field) const;
     /// Whether the record is ok and meets every constraint. A field that it lacks meets none.
@@ -35,10 +40,8 @@ struct Goals {
     std::vector<std::string> objectives_for(const Record& record) const;
     /// Those, negated where more is better. Empty if the record lacks one.
     std::vector<double> costs(const Record& record) const;
-    /// "op=mul m=163 technology=sky130"
-    std::string group_of(const Record& record) const;
 
-    /// The three keys, as a config has them.
+    /// As a config has them.
     Json to_json() const;
 };
 

@@ -15,7 +15,7 @@ namespace {
 Json manifest_json(const Manifest& manifest) {
     Json json = manifest.goals.to_json();
     json["name"] = manifest.name;
-    json["vectors"] = manifest.vectors;
+    json["vectors"] = manifest.vectors ? Json(*manifest.vectors) : Json();
     json["seed"] = manifest.seed;
     json["technologies"] = manifest.technologies;
     json["version"] = manifest.version;
@@ -27,9 +27,11 @@ Json manifest_json(const Manifest& manifest) {
 
 Json description_json(const Manifest& manifest, const std::vector<Column>& columns) {
     Goals goals = manifest.goals;
-    std::erase_if(goals.group_by, [&](const std::string& name) {
-        return std::ranges::count(columns, name, &Column::name) == 0;
-    });
+    for (std::vector<std::string>* names : {&goals.group_by, &goals.split_by}) {
+        std::erase_if(*names, [&](const std::string& name) {
+            return std::ranges::count(columns, name, &Column::name) == 0;
+        });
+    }
     Json json = goals.to_json();
     json["name"] = manifest.name;
     for (const auto& [name, type, unit] : columns) {
@@ -44,17 +46,17 @@ Json description_json(const Manifest& manifest, const std::vector<Column>& colum
 
 }  // namespace
 
-Manifest make_manifest(const Config& config, const Plan& plan, Shard shard) {
+Manifest make_manifest(const Config& config, const Plan& plan) {
     Manifest manifest{
         .name = config.name,
         .goals = config.goals,
-        .vectors = config.simulation.vectors.value_or(default_sweep_vectors),
+        .vectors = config.simulation.vectors,
         .seed = config.simulation.seed,
         .version = program_version(),
         .identity = Digest::of(plan.identity.to_hex() + json_line(config.goals.to_json()) +
                                config.synthesis.identity())
                         .to_hex(),
-        .shard = shard,
+        .shard = plan.shard,
         .synthesizes_front = config.synthesis.extent == SynthesisPlan::Extent::pareto};
     for (const TechnologyPtr& technology : config.technologies) {
         manifest.technologies[technology->figures.name] = technology->argument;
@@ -67,12 +69,16 @@ Manifest read_manifest(Store& store) {
     const JsonNode json = parse_json(store.meta("manifest"), store.folder() / "results.db");
     Manifest manifest{.name = json.at("name").text(),
                       .goals = read_goals(json),
-                      .vectors = static_cast<int>(json.at("vectors").integer(1, max_vectors)),
+                      .vectors = read_simulation(json).vectors,
                       .seed = static_cast<std::uint64_t>(json.at("seed").integer(0, max_seed)),
                       .version = json.at("version").text(),
                       .identity = json.at("identity").text(),
                       .shard = parse_shard(json.at("shard").text()),
                       .synthesizes_front = json.at("synthesizes_front").flag()};
+    if (const JsonNode* split_by = json.find("split_by")) {
+        for (const JsonNode& name : split_by->items())
+            manifest.goals.split_by.push_back(name.text());
+    }
     for (const JsonNode& technology : json.at("technologies").members()) {
         manifest.technologies[technology.key()] = technology.text();
     }

@@ -17,7 +17,7 @@ class Store;
 struct Manifest {
     std::string name;
     Goals goals;
-    int vectors = 0;
+    std::optional<int> vectors;
     std::uint64_t seed = 0;
     /// What `--tech` takes, by the technology's name.
     std::map<std::string, std::string> technologies;
@@ -29,7 +29,7 @@ struct Manifest {
     bool synthesizes_front = false;
 };
 
-Manifest make_manifest(const Config& config, const Plan& plan, Shard shard);
+Manifest make_manifest(const Config& config, const Plan& plan);
 
 /// Of the store's last finished sweep. Throws BadInput if none has finished.
 Manifest read_manifest(Store& store);

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "explore/cli/progress.hpp"
 #include "explore/installation.hpp"
 #include "explore/sweep/config.hpp"
 
@@ -28,14 +29,21 @@ std::vector<PlannedPoint> every_point(const Config& config) {
         conditions.push_back(conditions_of(config, *technology));
     }
     std::vector<PlannedPoint> points(config.size());
+    Progress progress(config.space.size(), "combination");
+    KeyUsage usage;
     for (std::uint32_t first = 0; first < config.space.size(); ++first) {
-        const std::string design = config.space.at(first).resolve().to_string();
+        const Combination combination = config.space.at(first);
+        const arch::Design resolved = combination.resolve();
+        usage.note(combination, resolved);
+        progress.advance(false);
+        const std::string design = resolved.to_string();
         std::uint32_t index = first;
         for (const std::string& condition : conditions) {
             points[index] = {Digest::of(condition + design), index};
             index += config.space.size();
         }
     }
+    usage.require_all_used();
     return points;
 }
 
@@ -62,7 +70,7 @@ Shard parse_shard(const std::string& text) {
 }
 
 Plan make_plan(const Config& config, Shard shard) {
-    Plan plan{every_point(config)};
+    Plan plan{.points = every_point(config), .shard = shard};
     drop_repeats(plan.points);
     std::size_t kept = 0;
     for (std::size_t i = 0; i < plan.points.size(); ++i) {

@@ -32,6 +32,7 @@ struct Plan {
     std::vector<PlannedPoint> points;
     /// Of the points of all shards.
     Digest identity;
+    Shard shard;
 };
 
 /// Resolves every point, so that bad input is refused before any work is done.

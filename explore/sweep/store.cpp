@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <csignal>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
@@ -53,23 +55,13 @@ Descriptor claim(const fs::path& folder, Store::Access access) {
 
 Store::Store(const fs::path& folder, Access access)
     : folder_(folder),
-      access_(access),
+
       lock_(claim(folder, access)),
       database_(folder / "results.db"),
       select_record_(database_, "SELECT record FROM results WHERE key = ?"),
       insert_record_(database_, "INSERT OR REPLACE INTO results VALUES (?, ?)") {
-    // A commit then waits for no disk. A power cut may undo the last ones, but damages nothing.
-    if (access == Access::write) {
-        database_.execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
-    }
-}
-
-// Without its log the database is one file, which can be copied, or read from a read-only folder.
-// If another program has it open, or the disk is full, the log stays and is as good.
-Store::~Store() {
-    if (access_ == Access::write) {
-        database_.try_execute("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE");
-    }
+    // A write-ahead log needs shared memory, which a network file system lacks.
+    if (access == Access::write) database_.execute("PRAGMA journal_mode = DELETE");
 }
 
 std::optional<Record> Store::find(const Digest& key) {
@@ -86,7 +78,19 @@ Record Store::at(const Digest& key) {
 }
 
 void Store::put(const Digest& key, const Record& record) {
+    if (!std::exchange(has_uncommitted_, true)) database_.execute("BEGIN IMMEDIATE");
     insert_record_.with(key.to_hex(), record.to_json_line()).step();
+    if (std::chrono::steady_clock::now() >= next_commit_) commit();
+}
+
+void Store::commit() {
+    constexpr int working_per_waiting = 20;
+    constexpr std::chrono::steady_clock::duration longest_pause = std::chrono::seconds(1);
+    if (!std::exchange(has_uncommitted_, false)) return;
+    const auto begin = std::chrono::steady_clock::now();
+    database_.execute("COMMIT");
+    const auto end = std::chrono::steady_clock::now();
+    next_commit_ = end + std::min(longest_pause, working_per_waiting * (end - begin));
 }
 
 void Store::require_finished() {
@@ -109,6 +113,7 @@ std::vector<Digest> Store::rows() {
 
 void Store::set_rows(std::span<const Digest> keys, const std::vector<bool>& on_front,
                      const std::map<std::string, std::string>& meta) {
+    commit();
     database_.execute("BEGIN IMMEDIATE; DELETE FROM points");
     Statement insert_point(database_, "INSERT INTO points VALUES (?, ?, ?)");
     for (std::int64_t position = 0; position < std::ssize(keys); ++position) {

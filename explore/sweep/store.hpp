@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -23,7 +24,7 @@ public:
     /// To write, makes the folder and the database where they are missing. Throws BadInput, having
     /// changed nothing, if the folder is busy or holds files that this gfsim must not touch.
     Store(const std::filesystem::path& folder, Access access);
-    ~Store();
+
     Store(const Store&) = delete;
     Store& operator=(const Store&) = delete;
 
@@ -32,8 +33,10 @@ public:
     std::optional<Record> find(const Digest& key);
     /// Throws std::runtime_error if it is missing.
     Record at(const Digest& key);
-    /// Committed when this returns, whatever then happens to the process.
+    /// A commit waits for the disk, so records that come faster than that are committed together.
     void put(const Digest& key, const Record& record);
+    /// What was put is then kept, whatever happens to the process or the machine.
+    void commit();
 
     /// Throws BadInput unless some sweep has run to its end here.
     void require_finished();
@@ -46,11 +49,13 @@ public:
 
 private:
     std::filesystem::path folder_;
-    Access access_;
+
     Descriptor lock_;
     Database database_;
     Statement select_record_;
     Statement insert_record_;
+    bool has_uncommitted_ = false;
+    std::chrono::steady_clock::time_point next_commit_;
 };
 
 }  // namespace gfsim::explore

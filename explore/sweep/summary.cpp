@@ -10,7 +10,6 @@
 #include "explore/point/design_text.hpp"
 #include "explore/point/job.hpp"
 #include "explore/sweep/store.hpp"
-#include "models/operation.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -19,6 +18,13 @@ constexpr std::size_t max_listed_front_points = 10;
 
 arch::Design design_of(const Record& record) {
     return {&arch::find_architecture(record.text("arch")), record.params};
+}
+
+std::string variation(const Record& record) {
+    if (!latency_varies(record)) return "";
+    return fmt::format("latency varies: {} to {}",
+                       readable(record.number("latency_min_cycles").value_or(0)),
+                       quantity(record, "latency_max_cycles"));
 }
 
 class Summary {
@@ -74,6 +80,7 @@ private:
                 cells.push_back(readable(record.number(objective).value_or(0)));
             }
             cells.push_back(short_text(design_of(record)));
+            cells.push_back(variation(record));
             table.add(std::move(cells));
         }
         if (listed < front.size()) {
@@ -88,19 +95,17 @@ private:
     void add_pick(Table& picks, const std::string& title, const Champion& champion) {
         if (!champion.row) return;
         const Record record = store_.at(rows_[*champion.row]);
-        picks.add({title, quantity(record, size_field(record)),
-                   quantity(record, time_field(record)), run_command(record)});
+        picks.add({latency_varies(record) ? title + " (latency varies)" : title,
+                   quantity(record, size_field(record)), quantity(record, time_field(record)),
+                   run_command(record)});
     }
 
     /// The command that gives this record again.
     std::string run_command(const Record& record) const {
-        const arch::Design design = design_of(record);
-        std::string command = "gfsim run " + short_text(design);
+        std::string command = "gfsim run " + short_text(design_of(record));
         const std::string& technology = manifest_.technologies.at(record.text("technology"));
         if (technology != default_technology) command += " --tech " + shell_word(technology);
-        if (manifest_.vectors != models::default_vectors(design)) {
-            command += fmt::format(" --vectors {}", manifest_.vectors);
-        }
+        if (manifest_.vectors) command += fmt::format(" --vectors {}", *manifest_.vectors);
         if (manifest_.seed != default_seed) command += fmt::format(" --seed {}", manifest_.seed);
         return command;
     }

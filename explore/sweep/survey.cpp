@@ -1,7 +1,10 @@
 #include "explore/sweep/survey.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <set>
 
+#include "base/text.hpp"
 #include "explore/point/design_text.hpp"
 #include "explore/sweep/pareto.hpp"
 #include "explore/sweep/store.hpp"
@@ -46,20 +49,70 @@ void challenge(Champion& champion, std::size_t row, std::pair<double, double> sc
     if (!champion.row || score < champion.score) champion = {row, score};
 }
 
+/// "m=163 T=4", of those names that the record has.
+std::string label_of(const Record& record, std::span<const std::string> names) {
+    std::vector<std::string> parts;
+    for (const std::string& name : names) {
+        const std::string value = record.text(name);
+        if (!value.empty()) parts.push_back(std::string(name).append("=").append(value));
+    }
+    return join(parts, " ");
+}
+
+/// Sorts rows into groups, which are known only once all rows have been seen.
+class Grouping {
+public:
+    explicit Grouping(const Goals& goals) : goals_(goals) {}
+
+    /// A label by group_by, and one for each name of split_by.
+    using Kind = std::vector<std::string>;
+
+    const Kind* add(const Record& record) {
+        Kind kind{label_of(record, goals_.group_by)};
+        for (const std::string& name : goals_.split_by) {
+            kind.push_back(label_of(record, {&name, 1}));
+            if (!kind.back().empty()) values_[{kind.front(), name}].insert(kind.back());
+        }
+        return &*kinds_.insert(std::move(kind)).first;
+    }
+
+    std::string label(const Kind& kind) {
+        std::string text = kind.front();
+        for (std::size_t i = 1; i < kind.size(); ++i) {
+            const bool splits = values_[{kind.front(), goals_.split_by[i - 1]}].size() > 1;
+            if (splits && !kind[i].empty()) text += " " + kind[i];
+        }
+        return text;
+    }
+
+private:
+    const Goals& goals_;
+    std::set<Kind> kinds_;
+    std::map<std::pair<std::string, std::string>, std::set<std::string>> values_;
+};
+
+/// What a front needs of an ok row.
+struct Entrant {
+    std::size_t row;
+    const Grouping::Kind* kind;
+    bool is_admitted;
+    std::optional<double> size;
+    std::optional<double> time;
+    std::vector<double> costs;
+};
+
 /// A group, with the candidates for its front.
 struct Contest {
-    void enter(std::size_t row, const Record& record, const Goals& goals) {
+    void enter(const Entrant& entrant) {
+        const auto& [row, kind, is_admitted, size, time, own_costs] = entrant;
         ++group.points;
-        if (!goals.admit(record)) return;
+        if (!is_admitted) return;
         ++group.admitted;
-        const std::optional<double> size = record.number(size_field(record));
-        const std::optional<double> time = record.number(time_field(record));
         if (size && time) {
             challenge(group.smallest, row, {*size, *time});
             challenge(group.fastest, row, {*time, *size});
             challenge(group.best_product, row, {*size * *time, *size});
         }
-        const std::vector<double> own_costs = goals.costs(record);
         if (own_costs.empty()) return;
         rows.push_back(row);
         costs.insert(costs.end(), own_costs.begin(), own_costs.end());
@@ -83,18 +136,25 @@ std::string_view time_field(const Record& record) {
 Survey survey_rows(Store& store, std::span<const Digest> rows, const Goals& goals) {
     Survey survey;
     std::vector<Column> parameters;
-    std::vector<Contest> contests;
-    std::map<std::string, std::size_t> contest_of_label;
+    Grouping grouping(goals);
+    std::deque<Entrant> entrants;
     for (std::size_t row = 0; row < rows.size(); ++row) {
         const Record record = store.at(rows[row]);
         note_parameters(record.params, parameters);
         Tally& tally = survey.tallies[record.status()];
         if (tally.count++ < remembered_rows_of_a_status) tally.first_rows.push_back(row);
         if (record.status() != Status::ok) continue;
+        entrants.push_back({row, grouping.add(record), goals.admit(record),
+                            record.number(size_field(record)), record.number(time_field(record)),
+                            goals.costs(record)});
+    }
+    std::vector<Contest> contests;
+    std::map<std::string, std::size_t> contest_of_label;
+    for (const Entrant& entrant : entrants) {
         const auto [entry, is_new] =
-            contest_of_label.emplace(goals.group_of(record), contests.size());
+            contest_of_label.emplace(grouping.label(*entrant.kind), contests.size());
         if (is_new) contests.push_back({.group = {.label = entry->first}});
-        contests[entry->second].enter(row, record, goals);
+        contests[entry->second].enter(entrant);
     }
     survey.columns = all_columns(std::move(parameters));
     survey.on_front.resize(rows.size());

@@ -18,8 +18,9 @@ struct Champion {
     std::pair<double, double> score;
 };
 
-/// The ok rows that agree in every field of group_by.
+/// The ok rows that compete for one front.
 struct Group {
+    /// "op=mul m=163 technology=sky130"
     std::string label;
     std::int64_t points = 0;
     /// Those that meet the constraints.

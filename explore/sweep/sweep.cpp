@@ -50,15 +50,17 @@ std::vector<PlannedPoint> unsettled_points(Store& store, const Plan& plan, const
 double evaluate_into(Store& store, const Config& config, std::span<const PlannedPoint> points,
                      const SweepOptions& options) {
     Progress progress(std::ssize(points));
-    const PointDone done = [&](const PlannedPoint& point, const Record& record) {
+    const auto take = [&](const PlannedPoint& point, const Record& record) {
         store.put(point.key, record);
         progress.advance(record.status() == Status::failed || record.status() == Status::mismatch);
     };
+    const PointDone done{take, [&] { store.commit(); }};
     if (options.scheduler.empty()) {
         evaluate_locally(config, points, options.jobs, done);
     } else {
         evaluate_on_cluster(config, points, options.scheduler, done);
     }
+    store.commit();
     return progress.elapsed_seconds();
 }
 
@@ -89,8 +91,7 @@ int run_sweep(const Config& config, const SweepOptions& options) {
         rows.reserve(plan.points.size());
         for (const PlannedPoint& point : plan.points) rows.push_back(point.key);
         const bool synthesized = synthesize_rows(store, config, plan, tools, options.jobs, rows);
-        const int status =
-            publish(store, rows, make_manifest(config, plan, options.shard), options.with_report);
+        const int status = publish(store, rows, make_manifest(config, plan), options.with_report);
         return synthesized ? status : exit_failure;
     } catch (const BadInput&) {
         throw;
@@ -106,7 +107,9 @@ std::string count_points(const Config& config, Shard shard) {
     };
     const Plan plan = make_plan(config, shard);
     std::map<std::string, Count> counts;
+    Progress progress(std::ssize(plan.points));
     for (const PlannedPoint& point : plan.points) {
+        progress.advance(false);
         const arch::Design design = config.combination(point.index).resolve();
         Count& count = counts[design.architecture->name];
         ++count.points;

@@ -33,9 +33,15 @@ const CellLibrary* library_for(const Config& config, const PlannedPoint& point) 
     return found != config.synthesis.libraries.end() ? found->second.get() : nullptr;
 }
 
-std::vector<bool> wanted_rows(Store& store, const Config& config, const std::vector<Digest>& rows) {
+std::vector<bool> wanted_rows(Store& store, const Config& config, const std::vector<Digest>& rows,
+                              bool is_shard) {
     if (config.synthesis.extent == Extent::pareto) {
-        return survey_rows(store, rows, config.goals).on_front;
+        // A shard cannot see whether the whole sweep will split a group, so it keeps all apart.
+        Goals goals = config.goals;
+        if (is_shard)
+            goals.group_by.insert(goals.group_by.end(), goals.split_by.begin(),
+                                  goals.split_by.end());
+        return survey_rows(store, rows, goals).on_front;
     }
     std::vector<bool> wanted;
     wanted.reserve(rows.size());
@@ -62,6 +68,10 @@ SynthesisPlan read_synthesis_plan(const JsonNode& root, const Goals& goals,
     std::vector<std::string> names;
     for (const TechnologyPtr& technology : technologies) {
         if (!technology->figures.fabric) names.push_back(technology->figures.name);
+    }
+    if (const JsonNode* unused = root.find("liberty");
+        unused != nullptr && (root.find("synthesize") == nullptr || names.empty())) {
+        unused->refuse(R"(nothing uses it; it is for "synthesize" with a cell library)");
     }
     if (plan.extent == Extent::none || names.empty()) return plan;
 
@@ -92,7 +102,7 @@ bool synthesize_rows(Store& store, const Config& config, const Plan& plan, const
         return Digest::of(plan.points[row].key.to_hex() + tools +
                           (library != nullptr ? library->digest : ""));
     };
-    const std::vector<bool> wanted = wanted_rows(store, config, rows);
+    const std::vector<bool> wanted = wanted_rows(store, config, rows, plan.shard.count > 1);
     std::vector<std::size_t> missing;
     for (std::size_t row = 0; row < rows.size(); ++row) {
         if (!wanted[row]) continue;
@@ -111,7 +121,7 @@ bool synthesize_rows(Store& store, const Config& config, const Plan& plan, const
     std::string failures;
     {
         Progress progress(std::ssize(missing));
-        WorkerPool pool(jobs);
+        WorkerPool pool(jobs, [&] { store.commit(); });
         for (const std::size_t row : missing) {
             const Job job = config.job(plan.points[row].index);
             const Record estimate = store.at(rows[row]);

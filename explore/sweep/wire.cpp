@@ -39,7 +39,7 @@ std::string job_line(const Config& config, std::int64_t index, std::int64_t id) 
     json["settings"] = combination.settings;
     json["technology"]["name"] = technology.figures.name;
     json["technology"]["contents"] = Json::parse(technology.contents);
-    json["vectors"] = config.simulation.vectors.value_or(default_sweep_vectors);
+    if (config.simulation.vectors) json["vectors"] = *config.simulation.vectors;
     json["seed"] = config.simulation.seed;
     if (config.with_energy) json["energy"] = true;
     if (config.limits.seconds > 0) json["limits"]["seconds"] = config.limits.seconds;
@@ -61,6 +61,7 @@ std::string answer_job_line(std::string_view line) {
 Answer read_result_line(std::string_view line) {
     try {
         const Json json = Json::parse(line);
+        if (json.contains("failure")) return {json.at("id"), std::nullopt, json.at("failure")};
         return {json.at("id"), Record::from_json_line(json_line(json.at("record")))};
     } catch (const Json::exception&) {
         throw std::runtime_error("the cluster sent a line that is no result: " + quote(line));

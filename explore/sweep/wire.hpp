@@ -21,7 +21,9 @@ std::string answer_job_line(std::string_view line);
 
 struct Answer {
     std::int64_t id;
-    Record record;
+    /// Empty if the cluster could not run the job, for the cause in `failure`.
+    std::optional<Record> record;
+    std::string failure;
 };
 
 /// Throws std::runtime_error if it is not a result line.

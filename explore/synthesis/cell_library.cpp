@@ -10,7 +10,6 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "explore/io/encoding.hpp"
 #include "explore/io/gzip.hpp"
 #include "explore/synthesis/cell_function.hpp"
 
@@ -164,10 +163,8 @@ std::string with_only(const LibertyStatement& source, const Cells& cells) {
 }  // namespace
 
 CellLibrary read_cell_library(std::string_view bytes) {
-    const std::optional<std::string> text =
-        is_gzip(bytes) ? to_utf8(gunzip(bytes, max_liberty_bytes)) : to_utf8(bytes);
-    if (!text) throw BadInput("it is not text, so not a Liberty file");
-    const LibertyStatement source = parse_liberty(*text);
+    const std::string text = is_gzip(bytes) ? gunzip(bytes, max_liberty_bytes) : std::string(bytes);
+    const LibertyStatement source = parse_liberty(text);
     refuse_includes(source);
     Cells logic;
     Cells flip_flops;

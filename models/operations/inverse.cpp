@@ -13,6 +13,13 @@ Reference inverse(const arch::Params& params) {
                 [](const Values& in) {
                     if (in.at("a").is_zero()) throw BadInput("input a: 0 has no inverse");
                 },
+            // A Euclidean inverter is fastest for x.
+            .edge_cases = [m]() -> std::vector<Values> {
+                return {{{"a", Bits::ones(m)}},
+                        {{"a", Bits(m, 1)}},
+                        {{"a", Bits(m, 2)}},
+                        {{"a", Bits(m, 1).rotated(-1)}}};
+            },
             .max_latency_cycles = latency_bound(m, 2 * m)};
 }
 

@@ -59,11 +59,16 @@ Reference tate_pairing(const arch::Params& params) {
             .max_latency_cycles = latency_bound(m, m + 64) + (m + 16) * params.integer("overhead")};
 }
 
-constexpr int pairing_vectors = 2;
 const OperationRegistration ca(
     {"ca", {"c0", "c1", "c2", "c3", "w", "z", "e"}, {"o0", "o1", "o2", "o3"}, sparse_product});
-const OperationRegistration pairing(
-    {"pairing", {"px", "py", "qx", "qy"}, {"c0", "c1", "c2", "c3"}, tate_pairing, pairing_vectors});
+const OperationRegistration pairing({
+    .name = "pairing",
+    .inputs = {"px", "py", "qx", "qy"},
+    .outputs = {"c0", "c1", "c2", "c3"},
+    .reference = tate_pairing,
+    .default_vectors = 2,
+    .secret_inputs = {"px", "py", "qx", "qy"},
+});
 
 }  // namespace
 }  // namespace gfsim::models

@@ -41,9 +41,14 @@ Reference double_power(const arch::Params& params) {
 }
 
 constexpr int vectors = 2;
-const OperationRegistration single_pow({"pow", {"a", "p"}, {"result"}, power, vectors});
-const OperationRegistration double_pow(
-    {"double_pow", {"a", "b", "p", "q"}, {"result"}, double_power, vectors});
+const OperationRegistration single_pow(
+    {"pow", {"a", "p"}, {"result"}, power, vectors, /*secret_inputs=*/{"p"}});
+const OperationRegistration double_pow({"double_pow",
+                                        {"a", "b", "p", "q"},
+                                        {"result"},
+                                        double_power,
+                                        vectors,
+                                        /*secret_inputs=*/{"p", "q"}});
 
 }  // namespace
 }  // namespace gfsim::models

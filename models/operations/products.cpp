@@ -30,10 +30,21 @@ Reference square(const arch::Params& params) {
     }};
 }
 
-const OperationRegistration mul({"mul", {"a", "b"}, {"result"}, product});
-const OperationRegistration spb_mul({"spb_mul", {"a", "b"}, {"result"}, shifted_product});
-const OperationRegistration double_mul({"double_mul", {"a", "b", "c"}, {"result"}, double_product});
-const OperationRegistration sqr({"sqr", {"a"}, {"result"}, square});
+Operation one_result(std::string name, std::vector<std::string> inputs,
+                     Reference (*reference)(const arch::Params&)) {
+    const std::size_t factors = inputs.size();
+    return {.name = std::move(name),
+            .inputs = std::move(inputs),
+            .outputs = {"result"},
+            .reference = reference,
+            .is_multilinear = factors <= 2,
+            .is_product = factors >= 2};
+}
+
+const OperationRegistration mul(one_result("mul", {"a", "b"}, product));
+const OperationRegistration spb_mul(one_result("spb_mul", {"a", "b"}, shifted_product));
+const OperationRegistration double_mul(one_result("double_mul", {"a", "b", "c"}, double_product));
+const OperationRegistration sqr(one_result("sqr", {"a"}, square));
 
 }  // namespace
 }  // namespace gfsim::models

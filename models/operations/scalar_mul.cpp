@@ -31,16 +31,15 @@ Point base_point(const arith::Curve& curve, const arith::NamedCurve* named) {
     return named != nullptr ? named->generator : curve.random_point(generator);
 }
 
-/// The scalars n - 1, n and n + 2 end in -P, in Q = -P and in Q = P.
+/// Double-and-add is fastest for 0 and 1, and slowest for all ones. The scalars n - 1, n and n + 2
+/// end in -P, in Q = -P and in Q = P.
 std::vector<Values> special_cases(const arith::Curve& curve, const arith::NamedCurve* named) {
     const int m = curve.field().degree();
     const Point base = base_point(curve, named);
     const Point of_order_two{Bits(m), curve.field().square_root(curve.b())};
-    std::vector<Values> cases{inputs_of(Bits(m), base), inputs_of(Bits(m, 3), of_order_two)};
-    if (named == nullptr) {
-        cases.push_back(inputs_of(Bits::ones(m), base));
-        return cases;
-    }
+    std::vector<Values> cases{inputs_of(Bits(m), base), inputs_of(Bits(m, 1), base),
+                              inputs_of(Bits::ones(m), base), inputs_of(Bits(m, 3), of_order_two)};
+    if (named == nullptr) return cases;
     const Bits& n = named->order;
     for (const Bits& scalar : {n ^ Bits(m, 1), n, plus_two(n)}) {
         cases.push_back(inputs_of(scalar, base));
@@ -84,13 +83,18 @@ Reference scalar_multiple(const arch::Params& params) {
         .edge_cases = [curve, named] { return special_cases(curve, named); },
         // In affine coordinates, each bit can take two inversions of some 25 products each.
         .max_latency_cycles = latency_bound(m, 64 * (m + 1))};
-    if (params.has("T")) convert_points(params, reference);
+    if (params.basis() == arch::Basis::normal) convert_points(params, reference);
     return reference;
 }
 
-constexpr int vectors = 2;
-const OperationRegistration registration(
-    {"scalar_mul", {"k", "px", "py"}, {"x", "y", "infinity"}, scalar_multiple, vectors});
+const OperationRegistration registration({
+    .name = "scalar_mul",
+    .inputs = {"k", "px", "py"},
+    .outputs = {"x", "y", "infinity"},
+    .reference = scalar_multiple,
+    .default_vectors = 2,
+    .secret_inputs = {"k"},
+});
 
 }  // namespace
 }  // namespace gfsim::models

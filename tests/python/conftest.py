@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -51,6 +52,18 @@ def gfsim(program):
         )
 
     return run
+
+
+@pytest.fixture
+def run(gfsim):
+    """The record of `gfsim run LINE MORE...`."""
+
+    def record(line, *more):
+        finished = gfsim("run", *line.split(), *more, "--json")
+        assert finished.returncode == 0, finished.stderr
+        return json.loads(finished.stdout)
+
+    return record
 
 
 @pytest.fixture

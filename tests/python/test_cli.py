@@ -9,16 +9,6 @@ from pathlib import Path
 import pytest
 
 
-@pytest.fixture
-def run(gfsim):
-    def record(line, *more):
-        finished = gfsim("run", *line.split(), *more, "--json")
-        assert finished.returncode == 0, finished.stderr
-        return json.loads(finished.stdout)
-
-    return record
-
-
 def test_every_architecture_is_listed_and_described(gfsim):
     listed = json.loads(gfsim("list", "--json").stdout)
     assert [line.split()[:2] for line in gfsim("list").stdout.splitlines()] == [
@@ -38,6 +28,25 @@ def test_every_command_has_help_and_is_documented(gfsim, root):
     for name in names:
         assert gfsim(name, "--help").stdout.startswith(f"Usage: gfsim {name}")
         assert f"gfsim {name}" in manual
+
+
+def test_describe_lists_only_the_units_that_fit(gfsim):
+    for name, families in [("pb-itoh-tsujii", {"pb"}), ("gnb-itoh-tsujii", {"gnb", "onb2"}), ("ecc", {"pb", "gnb", "onb2"})]:
+        parameters = json.loads(gfsim("describe", name, "--json").stdout)["parameters"]
+        unit = next(parameter for parameter in parameters if parameter["name"] == "multiplier")
+        assert {choice.split("-")[0] for choice in unit["choices"]} == families
+
+
+@pytest.mark.parametrize(("coordinates", "varies"), [("montgomery", False), ("lopez-dahab", True)])
+def test_an_exports_header_says_what_it_is(gfsim, run, tmp_path, coordinates, varies):
+    design = f"ecc m=11 coordinates={coordinates}"
+    gfsim("export", *design.split(), "--top", "core", "--out", tmp_path)
+    header = (tmp_path / "core.v").read_text().split("module")[0]
+    assert gfsim("--version").stdout.strip() in header
+    assert ("depends on the operands" in header) == varies
+    named = re.search("gfsim export (.*)", header)[1]
+    assert run(named)["params"] == run(design)["params"]
+    assert "inverter.squarers=4" in named
 
 
 def test_field(gfsim):
@@ -101,13 +110,14 @@ def test_a_waveform_is_written(run, tmp_path):
 
 def test_a_waveform_is_replaced_only_by_a_run_that_is_not_refused(gfsim, run, tmp_path):
     path = tmp_path / "wave.vcd"
-    path.write_text("earlier")
+    run("pb-hybrid m=8 --vcd", path)
+    earlier = path.read_text()
     refused = gfsim("run", "gnb-dl-pipo", "m=11", "d=2", "--flip", "ra:0@999", "--vcd", path)
     assert "too late" in refused.stderr
-    assert path.read_text() == "earlier"
+    assert path.read_text() == earlier
     assert list(tmp_path.iterdir()) == [path]
     run("gnb-dl-pipo m=11 d=2 --vcd", path)
-    assert " done " in path.read_text()
+    assert "pb_hybrid" not in path.read_text()
     assert list(tmp_path.iterdir()) == [path]
 
 
@@ -175,6 +185,8 @@ def test_two_exported_designs_share_a_project(gfsim, tmp_path):
         ("run gnb-dl-pipo m=11 --tech mine.json", "cannot read mine.json"),
         ("run pb-digit-serial m=8 --in a=0x100 --in b=1", "0x100"),
         ("export pb-digit-serial m=8", "--out DIR"),
+        ("export pb-digit-serial m=8 instances=4 --out rtl", "instances is of the platform"),
+        ("prove pb-digit-serial m=8 bus.width=64", "bus.width is of the platform"),
         ("export pb-digit-serial m=8 --out rtl --top ../x", "'../x'"),
         ("sweep missing.json --out out", "cannot read missing.json"),
         ("sweep nist-multipliers --out out --shard 0/2", "--shard: '0/2'"),

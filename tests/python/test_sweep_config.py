@@ -4,7 +4,6 @@ import json
 import re
 import shlex
 
-import jsonschema
 import pytest
 from sweeps import SMALL, one_entry
 
@@ -17,7 +16,7 @@ CLEAN = """{
 
 def test_every_way_to_save_a_config_gives_the_same_result(sweeps):
     sweeps.run(CLEAN.encode(), out="clean")
-    encodings = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+    encodings = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
     edits = [
         ("\n", "\r\n"),
         ('  "designs"', '// a "note", \n /* and another */ "designs"'),
@@ -55,6 +54,8 @@ def test_every_way_to_save_a_config_gives_the_same_result(sweeps):
         (one_entry(arch=["gnb-dl-pipo", "pb-serial"]), "designs[0].arch[1]: unknown architecture"),
         (one_entry(oder="lsd"), "designs[0].oder: unknown key 'oder'; did you mean 'order'"),
         (one_entry(T=2), "unknown key 'T'"),
+        ({"designs": [{"arch": "ecc", "curve": "K-163", "curve.b": ["0x5", "0x7"]}]}, "curve.b: no design of this entry uses it; it applies only when curve=custom"),
+        (one_entry(arch="pb-itoh-tsujii", **{"multiplier.cutoff": 2}), "no design of this entry uses it"),
         (one_entry(d=[1, 0]), "designs[0].d[1]: '0'"),
         (one_entry(d=2.5), "'2.5'"),
         (one_entry(d=[]), "the list is empty"),
@@ -82,6 +83,24 @@ def test_a_wrong_config_gets_one_message_with_its_place(sweeps, config, message)
     assert re.fullmatch(r"gfsim: .*config\.json:\d+:\d+: .*\n", error)
     assert message in error
     assert not (sweeps.folder / "out").exists()
+
+
+def test_a_config_in_a_code_page_is_refused(sweeps):
+    assert "config.json:2: this is not Unicode" in sweeps.run(CLEAN.encode("cp1252"), status=2).stderr
+
+
+def test_a_value_that_is_repeated_counts_once(sweeps):
+    assert sweeps.evaluated(one_entry(d=[1] * 100_000, order=["msd"] * 100_000)) == 1
+
+
+def test_null_in_a_list_is_the_default(sweeps):
+    sweeps.run(one_entry(d=[None, 4]))
+    assert sweeps.column("d") == ["8", "4"]
+
+
+def test_a_key_that_some_designs_use_is_taken(sweeps):
+    entry = {"arch": "ecc", "m": 5, "basis": ["pb", "gnb"], "T": 2}
+    assert sweeps.run({"designs": [entry]}, "--dry-run").stdout.startswith("2 points")
 
 
 def test_a_huge_config_is_refused(sweeps):
@@ -176,17 +195,3 @@ def test_text_from_a_config_stays_text(root, sweeps):
     config = {**one_entry(), "name": "\x1b[2J'; DROP TABLE meta; --", "technology": "cells.json"}
     assert "\x1b" not in sweeps.run(config).stdout
     assert sweeps.column("technology") == ['\'=SUM(1,"2")']
-
-
-def test_the_schema_takes_the_shipped_configs_and_finds_mistakes(gfsim, root, sweeps):
-    schema = json.loads(gfsim("schema").stdout)
-    jsonschema.Draft7Validator.check_schema(schema)
-    validator = jsonschema.Draft7Validator(schema)
-    for config in root.glob("configs/sweeps/*.json"):
-        validator.validate(json.loads(config.read_text()))
-    validator.validate(one_entry(poly=[[11, 2, 0], "11,9,0"], d=[1, {"from": 2, "to": 4}]))
-    for wrong in (one_entry(d=0), one_entry(oder="lsd"), {**SMALL, "objectives": ["area"]}):
-        assert not validator.is_valid(wrong)
-
-    known = sweeps.run({"?": 1}, status=2).stderr.split("nown: ")[-1].strip().split(", ")
-    assert sorted(known) == sorted(schema["properties"])

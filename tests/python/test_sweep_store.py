@@ -87,9 +87,9 @@ def test_the_front_is_stored_with_its_blocks(sweeps):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_sweep_resumes(program, sweeps, stop):
     config = {**MANY, "vectors": 100}
-    log = sweeps.folder / "out/results.db-wal"
+    store = sweeps.folder / "out/results.db"
     with started(program, sweeps, config, start_new_session=True) as sweep:
-        while sweep.poll() is None and not (log.exists() and log.stat().st_size > 100_000):
+        while sweep.poll() is None and not (store.exists() and query(sweeps, "SELECT 1 FROM results")):
             time.sleep(0.002)
         os.killpg(sweep.pid, stop)
         assert sweep.wait() == {signal.SIGINT: 130, signal.SIGKILL: -9}[stop]
@@ -171,6 +171,38 @@ def test_another_database_is_left_alone(sweeps, pragma, cause):
     before = sweeps.files()
     assert cause in sweeps.run(SMALL, status=2).stderr
     assert sweeps.files() == before
+
+
+def test_finished_points_are_committed_while_a_slow_one_runs(program, sweeps):
+    with started(program, sweeps, {**ENDLESS, "designs": one_entry(d=[12, 13, 14, 1, 2])["designs"]}) as sweep:
+        workers_of(sweep)
+        wait_until(lambda: len(query(sweeps, "SELECT 1 FROM results")) == 3)
+        assert query(sweeps, "PRAGMA journal_mode") == [("delete",)]
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 50, 4096, 10_000])
+def test_a_store_that_is_cut_short_is_named_and_left_alone(sweeps, kept_bytes):
+    sweeps.run(SMALL)
+    os.truncate(sweeps.folder / "out/results.db", kept_bytes)
+    before = sweeps.files()
+    message = sweeps.run(SMALL, status=2).stderr
+    assert all(words in message for words in ("results.db", "cut short", "another folder"))
+    assert sweeps.files() == before
+
+
+def test_a_store_that_a_reader_holds_is_named(sweeps):
+    sweeps.run(SMALL)
+    with closing(sqlite3.connect(sweeps.folder / "out/results.db")) as database:
+        cursor = database.execute("SELECT * FROM results")
+        assert "results.db is locked by another program" in sweeps.run(SMALL, status=2).stderr
+        assert len(cursor.fetchall()) == 48
+
+
+def test_a_point_that_the_cluster_gives_up_on_fails_alone(sweeps):
+    sweeps.write(one_entry(d=[1, 2]))
+    script = """echo '{"id": 0, "failure": "its worker died"}'; tail -n 1 | "$GFSIM_PROGRAM" evaluate"""
+    assert stand_in_client(sweeps, "jobs=$(cat); echo \"$jobs\" | (" + script + ")").returncode == 1
+    assert sweeps.column("reason") == ["its worker died", ""]
 
 
 def test_a_terminal_gets_a_bar_and_a_log_does_not(program, sweeps):

@@ -1,0 +1,266 @@
+#include "explore/sweep/schema.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "explore/installation.hpp"
+#include "explore/point/design_text.hpp"
+#include "explore/sweep/config.hpp"
+#include "explore/point/fields.hpp"
+
+namespace gfsim::explore {
+namespace {
+
+/// What is not made from the program's own declarations.
+constexpr const char* skeleton = R"({
+  "$schema": "http://json-schema.org/draft-07/schema#",
+  "title": "gfsim sweep",
+  "type": "object", "required": ["designs"], "additionalProperties": false,
+  "properties": {
+    "$schema": {},
+    "name": {"type": ["string", "number", "boolean", "null"], "description": "Title of the summary and the report"},
+    "description": {"description": "A note for readers of this file"},
+    "technology": {"description": "A shipped technology or a file, or a list of them"},
+    "designs": {"description": "Each entry is the cross product of its values"},
+    "objectives": {"description": "Minimised, apart from throughput and frequency"},
+    "constraints": {"type": ["object", "null"], "additionalProperties": {"$ref": "#/definitions/bounds"},
+                    "description": "Bounds that a point must meet to be on a front"},
+    "group_by": {"description": "Each group of points has its own front"},
+    "vectors": {"description": "Random operations to check at each point"},
+    "seed": {"description": "Seed of the random operands"},
+    "energy": {"description": "Estimate energy_pj even if it is not a goal"},
+    "synthesize": {"description": "The points to synthesise"},
+    "liberty": {"type": ["string", "object", "null"], "additionalProperties": {"type": "string"},
+                "description": "The Liberty file for synthesis, or one for each technology by name"},
+    "limits": {"type": ["object", "null"], "additionalProperties": false, "description": "For each point",
+               "properties": {"seconds": {"$ref": "#/definitions/positive"}}}
+  },
+  "dependencies": {"liberty": {"anyOf": [{"required": ["synthesize"]}, {"properties": {"liberty": {"type": "null"}}}]}},
+  "definitions": {
+    "design": {"type": "object", "required": ["arch"], "additionalProperties": false},
+    "number": {"type": ["number", "string", "null"], "pattern": "^\\s*-?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"},
+    "positive": {"allOf": [{"$ref": "#/definitions/number"}, {"exclusiveMinimum": 0, "pattern": "^[^-]*[1-9]"}]},
+    "bounds": {"type": "object", "minProperties": 1, "additionalProperties": false,
+               "properties": {"min": {"$ref": "#/definitions/number"}, "max": {"$ref": "#/definitions/number"}}},
+    "element": {"type": ["string", "integer"], "minimum": 0, "maximum": 9},
+    "polynomial": {"type": ["string", "integer", "array"], "minItems": 1, "items": {"type": ["integer", "string"], "minimum": 0}}
+  }
+})";
+
+const Json null_value{{"type", "null"}};
+
+Json definition(const std::string& name) {
+    return {{"$ref", "#/definitions/" + name}};
+}
+
+Json any_of(const std::vector<Json>& forms) {
+    return {{"anyOf", forms}};
+}
+
+Json one_or_more(const Json& form, int least_items = 1) {
+    return any_of({form, {{"type", "array"}, {"minItems", least_items}, {"items", form}}});
+}
+
+Json text_matching(const std::string& pattern) {
+    return {{"type", "string"}, {"pattern", fmt::format(R"(^\s*({})\s*$)", pattern)}};
+}
+
+/// Any case; and for the values of a choice, any separators.
+Json spelled(const std::vector<std::string>& names, bool is_choice = false) {
+    std::vector<std::string> patterns;
+    for (const std::string& name : names) {
+        std::string& pattern = patterns.emplace_back();
+        for (const unsigned char letter : name) {
+            if (std::isalnum(letter) != 0) {
+                pattern += fmt::format("[{:c}{:c}]", std::tolower(letter), std::toupper(letter));
+                if (is_choice) pattern += "[-_ \u2010\u2011\u2013]*";
+            } else if (!is_choice || std::string_view("-_ ").find(letter) == std::string::npos) {
+                pattern +=
+                    letter < 0x80 ? fmt::format("\\x{:02x}", letter) : std::string(1, letter);
+            }
+        }
+    }
+    return any_of({{{"enum", names}}, text_matching(fmt::format("{}", fmt::join(patterns, "|")))});
+}
+
+/// The pattern of the whole numbers from 0 to `greatest`: those with fewer digits, and those that
+/// begin like it and go on with a smaller digit.
+Json digits_up_to(std::int64_t greatest) {
+    const std::string digits = std::to_string(greatest);
+    std::string pattern = digits;
+    if (digits.size() > 1) pattern += fmt::format(R"(|\d{{1,{}}})", digits.size() - 1);
+    for (std::size_t i = 0; i < digits.size(); ++i) {
+        if (digits[i] == '0') continue;
+        pattern += fmt::format(R"(|{}[0-{:c}]\d{{{}}})", digits.substr(0, i), digits[i] - 1,
+                               digits.size() - i - 1);
+    }
+    return text_matching(fmt::format(R"(0*({})(\.0*)?)", pattern));
+}
+
+/// As a number, or in quotes.
+Json whole_number(std::int64_t least, std::int64_t greatest) {
+    Json quoted = least < 0 ? text_matching(R"(-?\d+(\.0*)?)") : digits_up_to(greatest);
+    if (least > 0) quoted["not"] = digits_up_to(least - 1);
+    return any_of({{{"type", "integer"}, {"minimum", least}, {"maximum", greatest}}, quoted});
+}
+
+Json power_of_two(std::int64_t least, std::int64_t greatest) {
+    std::vector<std::int64_t> powers;
+    for (std::int64_t power = 1; power <= greatest; power *= 2) {
+        if (power >= least) powers.push_back(power);
+    }
+    return any_of({{{"enum", powers}},
+                   text_matching(fmt::format(R"(0*({})(\.0*)?)", fmt::join(powers, "|")))});
+}
+
+Json range_from(const Json& first) {
+    constexpr std::int64_t greatest = std::numeric_limits<int>::max();
+    return {{"type", "object"},
+            {"description", "Includes both ends"},
+            {"required", Json::array({"from", "to"})},
+            {"not", {{"required", Json::array({"step", "times"})}}},
+            {"additionalProperties", false},
+            {"properties",
+             {{"from", first},
+              {"to", whole_number(-greatest, greatest)},
+              {"step", whole_number(1, greatest)},
+              {"times", whole_number(2, greatest)}}}};
+}
+
+std::vector<std::string> names_of(const std::vector<const arch::Architecture*>& architectures) {
+    std::vector<std::string> names;
+    names.reserve(architectures.size());
+    for (const arch::Architecture* architecture : architectures)
+        names.push_back(architecture->name);
+    return names;
+}
+
+Json form_of(const arch::Parameter& parameter) {
+    using enum arch::Parameter::Kind;
+    switch (parameter.kind) {
+    case integer: {
+        const auto number = parameter.is_power_of_two ? power_of_two : whole_number;
+        Json range = range_from(number(parameter.least, parameter.greatest));
+        // With a step of 1, a range takes every value up to its end.
+        range["anyOf"] = {{{"required", {"step"}}},
+                          {{"required", {"times"}}},
+                          {{"properties", {{"to", number(parameter.least, parameter.greatest)}}}}};
+        return any_of({number(parameter.least, parameter.greatest), range});
+    }
+    case flag:
+        return any_of({{{"enum", {true, false, 0, 1}}}, spelled({"true", "false", "0", "1"})});
+    case choice:
+        return spelled(parameter.choices, true);
+    case modulus:
+        return definition("polynomial");
+    case element:
+        return definition("element");
+    case unit:
+        break;
+    }
+    return definition("architecture");
+}
+
+/// An entry that names one of these architectures.
+Json naming(const std::vector<const arch::Architecture*>& architectures) {
+    const Json name = spelled(names_of(architectures));
+    return {{"properties", {{"arch", any_of({name, {{"type", "array"}, {"contains", name}}})}}}};
+}
+
+Json giving(const std::string& key) {
+    return {{"required", {key}}, {"properties", {{key, {{"not", null_value}}}}}};
+}
+
+/// The keys that an architecture cannot do without.
+void add_requirements(const arch::Architecture& architecture, Json& design) {
+    for (const arch::Parameter& parameter : architecture.parameters) {
+        std::vector<Json> ways;
+        if (!parameter.default_value && !parameter.applies) ways.push_back(giving(parameter.name));
+        for (const std::string& key : parameter.follows_from) {
+            if (architecture.find_parameter(key) != nullptr) ways.push_back(giving(key));
+        }
+        if (ways.empty()) continue;
+        design["allOf"].push_back({{"if", naming({&architecture})}, {"then", any_of(ways)}});
+    }
+}
+
+/// Architectures that share a key may give it different values and meanings.
+void add_keys(Json& design) {
+    struct Key {
+        std::vector<const arch::Architecture*> owners;
+        std::vector<Json> forms{null_value};
+        std::set<std::string> meanings;
+    };
+    std::map<std::string, Key> keys;
+    for (const arch::Architecture* architecture : arch::architectures()) {
+        add_requirements(*architecture, design);
+        for (const auto& [name, parameter] : arch::known_keys(*architecture)) {
+            Key& key = keys[name];
+            key.owners.push_back(architecture);
+            key.meanings.insert(parameter->help);
+            const Json form = form_of(*parameter);
+            if (std::ranges::count(key.forms, form) == 0) key.forms.push_back(form);
+        }
+    }
+    design["properties"]["arch"] = one_or_more(definition("architecture"));
+    for (const auto& [name, key] : keys) {
+        design["properties"][name] = one_or_more(any_of(key.forms));
+        design["properties"][name]["description"] =
+            fmt::format("{}", fmt::join(key.meanings, "; or "));
+        design["dependencies"][name] = naming(key.owners);
+    }
+}
+
+}  // namespace
+
+Json config_schema() {
+    Json json = Json::parse(skeleton);
+    json["definitions"]["architecture"] = spelled(names_of(arch::architectures()));
+    add_keys(json["definitions"]["design"]);
+
+    Json& keys = json["properties"];
+    const auto optional = [&](Json& key, const Json& form) {
+        key.update(any_of({null_value, form}));
+    };
+    keys["designs"].update(one_or_more(definition("design")));
+    optional(keys["technology"], one_or_more(any_of({spelled(shipped_names("technology")),
+                                                     {{"type", "string"}, {"pattern", "[./]"}}})));
+    optional(keys["objectives"], one_or_more({{"enum", goal_names(true)}}));
+    optional(keys["group_by"], one_or_more({{"enum", goal_names(false)}}, 0));
+    optional(keys["vectors"], whole_number(1, max_vectors));
+    optional(keys["seed"], whole_number(0, max_seed));
+    optional(keys["energy"], any_of({{{"type", "boolean"}}, spelled({"true", "false"})}));
+    optional(keys["synthesize"], spelled({"none", "pareto", "all"}));
+    keys["limits"]["properties"]["memory_mb"] =
+        any_of({null_value, whole_number(1, max_memory_mb)});
+    keys["constraints"]["propertyNames"]["enum"] = goal_names(true);
+    keys["objectives"]["default"] = Goals().objectives;
+    keys["seed"]["default"] = default_seed;
+    return json;
+}
+
+Json fields_json() {
+    Json json;
+    for (const Field& field : result_fields()) {
+        json["fields"].push_back({{"name", field.name},
+                                  {"label", field.label},
+                                  {"type", name_of(field.type)},
+                                  {"unit", field.unit},
+                                  {"meaning", field.meaning},
+                                  {"maximised", field.maximised}});
+    }
+    std::vector<std::string> split_by;
+    for (const arch::Architecture* architecture : arch::architectures())
+        add_defining_keys(*architecture, split_by);
+    json["objectives"] = {{"cells", Goals().objectives}, {"fpga", Goals::fpga_objectives()}};
+    json["group_by"] = Goals().group_by;
+    json["split_by"] = split_by;
+    return json;
+}
+
+}  // namespace gfsim::explore

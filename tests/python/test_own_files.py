@@ -1,0 +1,44 @@
+"""No command replaces an input, or a file that gfsim did not write."""
+
+import shutil
+
+import pytest
+from sweeps import one_entry
+
+EXPORT = ["export", "pb-digit-serial", "m=8", "--top", "mul", "--out"]
+
+
+@pytest.mark.parametrize("name", ["mul.v", "mul_tb.v"])
+def test_export_keeps_a_hand_written_file(gfsim, tmp_path, name):
+    (tmp_path / name).write_text("// mine, checked against gfsim")
+    finished = gfsim(*EXPORT, tmp_path)
+    assert (finished.returncode, name in finished.stderr) == (2, True)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["// mine, checked against gfsim"]
+
+
+def test_export_replaces_its_own_files_until_they_are_edited(gfsim, tmp_path):
+    assert [gfsim(*EXPORT, tmp_path, f"d={d}").returncode for d in (2, 4)] == [0, 0]
+    edited = (tmp_path / "mul.v").read_text() + "// my change\n"
+    (tmp_path / "mul.v").write_text(edited)
+    assert "edited" in gfsim(*EXPORT, tmp_path).stderr
+    assert (tmp_path / "mul.v").read_text() == edited
+
+
+def test_a_waveform_does_not_replace_the_technology(gfsim, root, tmp_path):
+    mine = shutil.copy(root / "configs/technology/unit.json", tmp_path)
+    finished = gfsim("run", "pb-digit-serial", "m=8", "--tech", mine, "--vcd", mine)
+    assert (finished.returncode, "an input" in finished.stderr) == (2, True)
+    assert "area_um2" in (tmp_path / "unit.json").read_text()
+
+
+def test_a_waveform_may_go_to_a_pipe(gfsim):
+    assert "$enddefinitions" in gfsim("run", "pb-hybrid", "m=8", "--vcd", "/dev/stdout").stdout
+
+
+@pytest.mark.parametrize("name", ["results.csv", "pareto.csv", "report.html"])
+def test_a_sweep_keeps_a_file_that_was_put_beside_its_store(sweeps, name):
+    sweeps.run(one_entry())
+    (sweeps.folder / "out" / name).write_text("mine")
+    before = sweeps.files()
+    assert name in sweeps.run(one_entry(d=2), status=2).stderr
+    assert sweeps.files() == before
