@@ -38,6 +38,9 @@ gfsim_library(models SELF_REGISTERING APART models/operations
 gfsim_library(explore SELF_REGISTERING
               USES gfsim::models nlohmann_json::nlohmann_json SQLite::SQLite3
                    Boost::program_options ZLIB::ZLIB)
+# Eigen is all headers, so users of the installed package do not need it.
+target_link_libraries(gfsim_explore PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
+set_property(SOURCE explore/synthesis/least_squares.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Where a program that was built outside this tree, with architectures of its own, finds configs/.
 if(SKBUILD)

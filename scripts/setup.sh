@@ -2,7 +2,8 @@
 # Each step does nothing when it is already done, and speaks on standard error alone.
 
 build_packages=(g++ cmake ninja-build pkg-config libsystemc-dev libboost-dev
-    libboost-program-options-dev nlohmann-json3-dev rapidjson-dev libsqlite3-dev libfmt-dev zlib1g-dev)
+    libboost-program-options-dev nlohmann-json3-dev rapidjson-dev libsqlite3-dev libfmt-dev
+    zlib1g-dev libeigen3-dev)
 [[ $HOSTTYPE != x86_64 ]] || build_packages+=(libxbyak-dev)
 synthesis_packages=(yosys opensta)
 venv=$root/.venv

@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "explore/cli/design_arguments.hpp"
@@ -18,14 +17,6 @@ namespace gfsim::explore {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Before minutes of synthesis, and not after them.
-void require_writable(const fs::path& out, const fs::path& liberty) {
-    if (std::error_code ignored; fs::equivalent(out, liberty, ignored)) {
-        throw BadInput(fmt::format("{} is both --liberty and --out", out.string()));
-    }
-    const OutputFile trial(out, marked_near_start("Fitted by gfsim calibrate"));
-}
 
 std::string error_table(const Json& calibration) {
     Table table("lrrrrr");
@@ -48,10 +39,14 @@ int calibrate(const Arguments& arguments) {
     const fs::path out = arguments.text("out");
     const int jobs = jobs_from(arguments);
     const FlowOptions options{timeout_seconds_from(arguments)};
-    const CellLibraryPtr library = load_cell_library(arguments.text("liberty"));
+    const CellLibraryPtr library = library_from(arguments);
     std::vector<Sample> samples = read_samples(
         arguments.text_or("designs", (shipped_configs() / "calibration.json").string()));
-    require_writable(out, arguments.text("liberty"));
+    const std::string source = fmt::format("gfsim calibrate, {}", blank_seal);
+    const FileKind kind = marked_near_start(source.substr(0, source.find(':')));
+    {
+        const OutputFile trial(out, kind);
+    }  // Before minutes of synthesis, and not after them.
     const Json tools{{"yosys", version_of(yosys)}, {"opensta", version_of(opensta)}};
 
     fmt::print(stderr, "synthesising {} for {}\n", counted(std::ssize(samples), "design"),
@@ -60,15 +55,21 @@ int calibrate(const Arguments& arguments) {
     const circuit::Technology technology = fit_technology(table_figures(*library), samples);
 
     Json file{{"format", technology_format},
+              {"source", source},
               {"description", fmt::format("Fitted by gfsim calibrate to {}.", library->name)}};
     file.update(figures_json(technology));
+    Json cells;
+    for (const auto& [kind, cell] : library->choices()) cells[kind] = cell;
     file["calibration"] = {{"library", library->name},
                            {"library_digest", library->digest},
+                           {"dont_use", arguments.texts("dont-use")},
+                           {"cells", cells},
                            {"tools", tools},
                            {"fitted", errors_json(technology, samples, false)},
                            {"held_out", errors_json(technology, samples, true)}};
-    write_file(out, marked_near_start("Fitted by gfsim calibrate"), json_document(file));
-    fmt::print("{}{}\n", error_table(file["calibration"]), out.string());
+    write_file(out, kind, json_document(file));
+    fmt::print("{}\n{}{}\n", choices_text(*library), error_table(file["calibration"]),
+               out.string());
     return exit_success;
 }
 
@@ -79,6 +80,7 @@ const CommandRegistration calibrate_command({
     .options =
         {
             liberty_option(),
+            dont_use_option(),
             {"out", "TECHNOLOGY.json", "the file to write, for --tech"},
             {"designs", "FILE",
              "designs to fit and to test on (default: configs/calibration.json)"},

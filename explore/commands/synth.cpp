@@ -48,17 +48,20 @@ int synthesize(const Arguments& arguments) {
     if (arguments.has("tech")) job.technology = load_technology(arguments.text("tech"));
     CellLibraryPtr library;
     if (!job.technology || !job.technology->figures.fabric) {
-        library = load_cell_library(arguments.text("liberty"));
+        library = library_from(arguments);
         if (!job.technology) job.technology = technology_for(*library);
-    } else if (arguments.has("liberty")) {
-        throw BadInput(fmt::format("{} is an FPGA, so it does not go with --liberty",
+    } else if (arguments.has("liberty") || arguments.has("dont-use")) {
+        throw BadInput(fmt::format("{} is an FPGA, so it does not go with --liberty or --dont-use",
                                    quote(job.technology->figures.name)));
     }
+    require_keepable(options, !library);
 
     const Record estimate = evaluate(job);
     if (estimate.status() != Status::ok) throw std::runtime_error(estimate.text("reason"));
     const Record record = with_synthesis(estimate, job, library.get(), options);
-    fmt::print("{}", arguments.has("json") ? record.to_json_document() : comparison(record));
+    const bool as_json = arguments.has("json");
+    fmt::print("{}", as_json ? record.to_json_document() : comparison(record));
+    if (library) fmt::print(as_json ? stderr : stdout, "\n{}", choices_text(*library));
     return exit_success;
 }
 
@@ -69,9 +72,10 @@ const CommandRegistration synth_command({
     .options =
         {
             liberty_option(),
+            dont_use_option(),
             {"tech", "NAME|FILE",
              "technology of the estimate (default: the library's); an FPGA needs no --liberty"},
-            {"keep", "DIR", "leave the scripts, the netlist and the logs there"},
+            {"keep", "DIR", "copy the scripts, the netlist and the logs there"},
             timeout_option(),
             json_option(),
         },

@@ -192,7 +192,8 @@ TechnologyFile read_technology(const JsonNode& contents, const std::string& name
         read_cells(contents, figures);
     }
     if (const JsonNode* record = contents.find("calibration")) {
-        record->allow_only({"library", "library_digest", "tools", "fitted", "held_out"});
+        record->allow_only(
+            {"library", "library_digest", "dont_use", "cells", "tools", "fitted", "held_out"});
         if (const JsonNode* digest = record->find("library_digest"))
             file.library_digest = digest->text();
     }

@@ -38,13 +38,8 @@ std::optional<std::string> abc_failure(std::string_view log) {
     std::istringstream lines(std::string(log.substr(at + step_mark.size())));
     std::string step;
     lines >> step;
-    const std::string complaint = last_complaint(lines);
-    if (step != "read_lib")
-        return fmt::format("ABC could not map the design, in {} ({})", quote(step), complaint);
-    return fmt::format(
-        "ABC cannot use the library's cells ({}): each logic cell needs tables of its delay and "
-        "its output transition, by input transition and load; mark those without as dont_use",
-        complaint);
+    return fmt::format("ABC could not map the design, in {} ({})", quote(step),
+                       last_complaint(lines));
 }
 
 }  // namespace gfsim::explore

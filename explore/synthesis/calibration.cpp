@@ -139,7 +139,7 @@ Technology fit_technology(const Technology& start, const std::vector<Sample>& sa
     constexpr double area_stiffness = 0.01;
     constexpr double delay_stiffness = 0.05;
     Technology t = start;
-    // The tables leave out wires, and the slow edge that a heavy load hands to the next gate.
+    // The tables leave out the slow edge that a heavy load hands to the next gate.
     double drive_factor = 1;
     const auto with_drive = [&]() -> const Technology& {
         t.load.delay_ns_per_pf = scaled(start.load.delay_ns_per_pf, drive_factor);

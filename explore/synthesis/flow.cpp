@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+#include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
 #include <cmath>
 #include <stdexcept>
@@ -11,6 +13,8 @@
 #include "circuit/verilog.hpp"
 #include "circuit/verilog/names.hpp"
 #include "explore/synthesis/abc_failure.hpp"
+#include "explore/synthesis/kept_folder.hpp"
+#include "explore/synthesis/liberty/plain_copy.hpp"
 #include "explore/synthesis/tool.hpp"
 
 namespace gfsim::explore {
@@ -41,21 +45,42 @@ report_checks -path_delay max -digits 3 -fields {capacitance slew}
 puts "least period: [expr {-[worst_slack -max]}]"
 )";
 
-// Everything becomes plain tables and flip-flops. The longest path is that through tables alone.
+// Everything becomes plain tables and flip-flops. The last steps of synth_xilinx are spelt out,
+// since versions of Yosys map with different tools. An inverter is a table if it drives data, and
+// free on a flip-flop's enable or reset. The longest path is that through tables alone.
 constexpr std::string_view lut_script = R"(read_verilog design.v
-synth_xilinx -family {} -top unit -flatten -noiopad -noclkbuf -nowidelut -nocarry -nosrl
-select -count t:LUT*
-ltp t:LUT* w:*
+synth_xilinx -family {family} -top unit -flatten -noiopad -noclkbuf -nowidelut -nocarry -nosrl -run :map_ffs
+dfflegalize -cell $_SDFFE_PP?P_ 01
+opt_expr -mux_undef -noclkinv
+abc {tables} -script +strash;&get,-n;&fraig,-x;&put;scorr;dc2;dretime;strash;dch,-f;if;mfs2{packing}
+clean
+techmap -map +/xilinx/ff_map.v
+techmap -map +/xilinx/lut_map.v -map +/xilinx/cells_map.v -D LUT_WIDTH={inputs}
+xilinx_dffopt {width}
+opt_lut_ins -tech xilinx
+splitnets -ports
+opt_clean -purge
+stat
+select -set data t:FD* %ci1:+[D] t:LUT* %ci1 o:*
+select -set tables @data %ci1:+INV[O] t:INV t:LUT* %u %i
+select -count @tables
+ltp @tables w:*
 )";
+
+constexpr auto cell_files =
+    std::to_array<std::string_view>({"design.v", "registered.v", "cells.lib", "abc.constr",
+                                     "map.ys", "map.log", "netlist.v", "time.tcl", "sta.log"});
+constexpr auto lut_files = std::to_array<std::string_view>({"design.v", "map.ys", "map.log"});
 
 struct Wrapper {
     std::string verilog;
     int flip_flops;
 };
 
-/// The design, with a flip-flop on each bit of every port but the clock.
-Wrapper registered(const circuit::Block& top) {
-    std::string connections = ".clk(clk), .rst(held[0])";
+/// The design, with a flip-flop on each bit of every port but the clock. `sign` follows each of
+/// them: "~" cancels the inverter that synthesis adds to a cell that inverts.
+Wrapper registered(const circuit::Block& top, std::string_view sign) {
+    std::string connections = ".clk(clk), .rst(operands[0])";
     const auto connect = [&](const auto& ports, std::string_view bus, int bit) {
         for (const circuit::Block::Port& port : ports) {
             connections +=
@@ -65,21 +90,23 @@ Wrapper registered(const circuit::Block& top) {
         }
         return bit;
     };
-    const int inputs = connect(top.inputs, "held", 1);
+    const int inputs = connect(top.inputs, "operands", 1);
     const int outputs = connect(top.outputs, "results", 0);
-    return {
-        fmt::format(R"(module registered (input clk, input [{0}:0] ins, output reg [{1}:0] outs);
+    return {fmt::format(R"(module registered (input clk, input [{0}:0] ins, output [{1}:0] outs);
   (* keep *) reg [{0}:0] held;
+  reg [{1}:0] caught;
+  wire [{0}:0] operands = {3}held;
   wire [{1}:0] results;
+  assign outs = {3}caught;
   unit core ({2});
   always @(posedge clk) begin
     held <= ins;
-    outs <= results;
+    caught <= results;
   end
 endmodule
 )",
-                    inputs - 1, outputs - 1, connections),
-        inputs + outputs};
+                        inputs - 1, outputs - 1, connections, sign),
+            inputs + outputs};
 }
 
 /// The number that `word` starts with.
@@ -104,28 +131,39 @@ std::string_view line_before_last(std::string_view log, std::string_view mark) {
 
 /// When Yosys fails it drops what it has not yet printed, so ABC's words are only in a log file.
 std::string run_mapping(const Workspace& workspace, const FlowOptions& options) {
-    workspace.write("map.log", "");
     try {
         return workspace.run(yosys, {"-l", "map.log", "-s", "map.ys"}, options.limit_seconds);
     } catch (const std::runtime_error& error) {
-        if (std::string_view(error.what()).find("ABC") == std::string_view::npos) throw;
+        if (!boost::contains(error.what(), "ABC") || !workspace.has("map.log")) throw;
         throw std::runtime_error(abc_failure(workspace.read("map.log")).value_or(error.what()));
     }
 }
 
-}  // namespace
+/// Runs a flow in a folder of its own. What it leaves is kept even if it fails.
+template <typename Flow>
+auto in_workspace(const KeptFolder& kept, const Flow& flow) {
+    const Workspace workspace;
+    decltype(flow(workspace)) result{};
+    try {
+        result = flow(workspace);
+    } catch (const std::runtime_error&) {
+        kept.copy_from(workspace);
+        throw;
+    }
+    kept.copy_from(workspace);
+    return result;
+}
 
-CellResult synthesize_cells(const circuit::Block& top, const CellLibrary& library,
-                            const FlowOptions& options) {
+CellResult map_to_cells(const Workspace& workspace, const circuit::Block& top,
+                        const CellLibrary& library, const FlowOptions& options) {
     constexpr double ff_per_pf = 1000;
-    const Wrapper wrapper = registered(top);
-    const Workspace workspace(options.kept_folder);
+    const Wrapper wrapper = registered(top, library.flip_flop_inverts ? "~" : "");
     workspace.write("design.v", circuit::print_verilog(top, "unit"));
     workspace.write("registered.v", wrapper.verilog);
     workspace.write("cells.lib", library.synthesis_cells);
-    workspace.write("abc.constr",
-                    fmt::format("set_driving_cell {}\nset_load {:.3f}\n", library.driving_cell,
-                                ff_per_pf * library.flip_flop.input_pf));
+    workspace.write("abc.constr", fmt::format("set_driving_cell {}\nset_load {:.3f}\n",
+                                              liberty::plain_name(library.driving_cell),
+                                              ff_per_pf * library.flip_flop.input_pf));
     workspace.write("map.ys", cell_script);
     workspace.write("time.tcl", timing_script);
 
@@ -133,26 +171,54 @@ CellResult synthesize_cells(const circuit::Block& top, const CellLibrary& librar
     if (!after_last(mapping, "Area for cell type").empty()) {
         throw std::runtime_error("Yosys left logic that is not mapped to the library's cells");
     }
-    const double area_um2 = figure(yosys, after_last(mapping, "registered':"), "area") -
-                            wrapper.flip_flops * library.flip_flop.area_um2;
+    const double port_um2 =
+        library.flip_flop.area_um2 - (library.flip_flop_inverts ? library.inverter.area_um2 : 0);
+    const double area_um2 =
+        figure(yosys, after_last(mapping, "registered':"), "area") - wrapper.flip_flops * port_um2;
     if (area_um2 <= 0) throw std::runtime_error("Yosys mapped the design to no cells");
     const std::string timing = workspace.run(
         opensta, {"-no_init", "-no_splash", "-exit", "time.tcl"}, options.limit_seconds);
     const double period = figure(opensta, after_last(timing, "least period:"), "path");
     if (period == 0) throw std::runtime_error("OpenSTA found no delay on any path");
-    return {area_um2, period * library.time_unit_ns};
+    return {area_um2, period};
+}
+
+LutResult map_to_luts(const Workspace& workspace, const circuit::Block& top, int lut_inputs,
+                      const FlowOptions& options) {
+    workspace.write("design.v", circuit::print_verilog(top, "unit"));
+    const bool is_small = lut_inputs == 4;
+    workspace.write("map.ys",
+                    fmt::format(lut_script, fmt::arg("inputs", lut_inputs),
+                                fmt::arg("family", is_small ? "xc2v" : "xc7"),
+                                fmt::arg("tables", is_small ? "-lut 4" : "-luts 2:2,3,6:5"),
+                                fmt::arg("packing", is_small ? ";lutpack,-S,1" : ""),
+                                fmt::arg("width", is_small ? "-lut4" : "")));
+    const std::string log = run_mapping(workspace, options);
+    return {std::llround(figure(yosys, line_before_last(log, " objects."), "count of tables")),
+            static_cast<int>(figure(yosys, after_last(log, "(length="), "path"))};
+}
+
+}  // namespace
+
+void require_keepable(const FlowOptions& options, bool is_fpga) {
+    using Files = std::span<const std::string_view>;
+    const KeptFolder trial(options.kept_folder, is_fpga ? Files(lut_files) : Files(cell_files));
+}
+
+CellResult synthesize_cells(const circuit::Block& top, const CellLibrary& library,
+                            const FlowOptions& options) {
+    return in_workspace({options.kept_folder, cell_files}, [&](const Workspace& workspace) {
+        return map_to_cells(workspace, top, library, options);
+    });
 }
 
 LutResult synthesize_luts(const circuit::Block& top, int lut_inputs, const FlowOptions& options) {
     if (lut_inputs != 4 && lut_inputs != 6) {
         throw BadInput(fmt::format("synth_xilinx has tables of 4 or 6 inputs, not {}", lut_inputs));
     }
-    const Workspace workspace(options.kept_folder);
-    workspace.write("design.v", circuit::print_verilog(top, "unit"));
-    workspace.write("map.ys", fmt::format(lut_script, lut_inputs == 4 ? "xc2v" : "xc7"));
-    const std::string log = run_mapping(workspace, options);
-    return {std::llround(figure(yosys, line_before_last(log, " objects."), "count of tables")),
-            static_cast<int>(figure(yosys, after_last(log, "(length="), "path"))};
+    return in_workspace({options.kept_folder, lut_files}, [&](const Workspace& workspace) {
+        return map_to_luts(workspace, top, lut_inputs, options);
+    });
 }
 
 }  // namespace gfsim::explore

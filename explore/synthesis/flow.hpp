@@ -15,9 +15,12 @@ namespace gfsim::explore {
 struct FlowOptions {
     /// For each tool, by the wall clock.
     double limit_seconds = 3600;
-    /// If not empty, where the scripts, the netlist and the logs stay.
+    /// If not empty, where the scripts, the netlist and the logs are copied to.
     std::filesystem::path kept_folder;
 };
+
+/// Throws BadInput if the flow for an FPGA, or for cells, could not leave its files there.
+void require_keepable(const FlowOptions& options, bool is_fpga);
 
 struct CellResult {
     double area_um2;

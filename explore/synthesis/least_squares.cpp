@@ -1,126 +1,78 @@
 #include "explore/synthesis/least_squares.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <unsupported/Eigen/LevenbergMarquardt>
 
 namespace gfsim::explore {
 namespace {
 
-double dot(const Numbers& a, const Numbers& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
+using Eigen::VectorXd;
 
-/// Gauss-Newton steps. Each unknown is the number of times that a starting value is doubled.
-class Fit {
-public:
-    Fit(const std::function<Numbers(const Numbers&)>& errors, const Numbers& start,
-        double stiffness)
-        : errors_(errors),
-          start_(start),
-          stiffness_(stiffness),
-          at_(point(Numbers(start.size()))) {}
+/// As Eigen's solver asks for it. Each unknown is how often a starting value is doubled.
+struct FitProblem : Eigen::DenseFunctor<double> {
+    const std::function<Numbers(const Numbers&)>& errors;
+    const Numbers& start;
+    double stiffness;
 
-    Numbers run() {
-        descend();
-        // A gate that is on no critical path has no slope, so the descent may never try it.
-        Point best = at_;
-        for (std::size_t i = 0; i < start_.size(); ++i) {
-            Numbers doublings = best.doublings;
-            ++doublings[i];
-            at_ = point(doublings);
-            descend();
-            if (at_.loss() < best.loss()) best = at_;
-        }
-        return coefficients(best.doublings);
+    Numbers coefficients(const VectorXd& doublings) const {
+        Numbers result = start;
+        for (int i = 0; i < inputs(); ++i) result[i] *= std::exp2(doublings[i]);
+        return result;
     }
 
-private:
-    struct Point {
-        Numbers doublings;
-        /// The errors, and then the pull on each coefficient.
-        Numbers residuals;
-
-        double loss() const { return dot(residuals, residuals); }
-    };
-
-    void descend() {
-        constexpr int max_steps = 20;
-        for (int i = 0; i < max_steps && step(); ++i) {
-        }
+    /// The errors, and then the pull on each coefficient.
+    VectorXd residuals(const VectorXd& doublings) const {
+        Numbers all = errors(coefficients(doublings));
+        for (const double count : doublings) all.push_back(stiffness * count);
+        return VectorXd::Map(all.data(), std::ssize(all));
     }
 
-    Numbers coefficients(Numbers doublings) const {
-        std::ranges::transform(doublings, start_, doublings.begin(),
-                               [](double count, double start) { return start * std::exp2(count); });
-        return doublings;
+    int operator()(const VectorXd& doublings, VectorXd& result) const {
+        result = residuals(doublings);
+        return 0;
     }
 
-    Point point(const Numbers& doublings) const {
-        Numbers residuals = errors_(coefficients(doublings));
-        for (const double count : doublings) residuals.push_back(stiffness_ * count);
-        return {doublings, residuals};
-    }
-
-    std::vector<Numbers> slopes() const {
+    /// Over a step that is wide enough to see past the nearest kink.
+    int df(const VectorXd& doublings, Eigen::MatrixXd& slopes) const {
         constexpr double nudge = 0.02;
-        std::vector<Numbers> columns;
-        for (std::size_t i = 0; i < start_.size(); ++i) {
-            Numbers doublings = at_.doublings;
-            doublings[i] += nudge;
-            Numbers& column = columns.emplace_back(point(doublings).residuals);
-            std::ranges::transform(column, at_.residuals, column.begin(),
-                                   [](double to, double from) { return (to - from) / nudge; });
+        const VectorXd here = residuals(doublings);
+        for (int i = 0; i < inputs(); ++i) {
+            slopes.col(i) =
+                (residuals(doublings + nudge * VectorXd::Unit(inputs(), i)) - here) / nudge;
         }
-        return columns;
+        return 0;
     }
-
-    /// Of the problem as it looks from here, within one doubling, by coordinate descent.
-    Numbers linear_optimum() const {
-        constexpr int sweeps = 20'000;
-        const std::vector<Numbers> columns = slopes();
-        auto [doublings, residuals] = at_;
-        for (int sweep = 0; sweep < sweeps; ++sweep) {
-            for (std::size_t i = 0; i < doublings.size(); ++i) {
-                const Numbers& column = columns[i];
-                const double move = std::clamp(-dot(column, residuals) / dot(column, column),
-                                               at_.doublings[i] - 1 - doublings[i],
-                                               at_.doublings[i] + 1 - doublings[i]);
-                doublings[i] += move;
-                for (std::size_t k = 0; k < column.size(); ++k) residuals[k] += move * column[k];
-            }
-        }
-        return doublings;
-    }
-
-    /// False once there is nothing left to gain.
-    bool step() {
-        constexpr double least_gain = 1e-4;
-        const Numbers target = linear_optimum();
-        for (const double share : {1.0, 0.5, 0.25, 0.125}) {
-            Numbers doublings = at_.doublings;
-            std::ranges::transform(
-                doublings, target, doublings.begin(),
-                [&](double from, double to) { return std::lerp(from, to, share); });
-            Point next = point(doublings);
-            if (next.loss() >= at_.loss() * (1 - least_gain)) continue;
-            at_ = std::move(next);
-            return true;
-        }
-        return false;
-    }
-
-    const std::function<Numbers(const Numbers&)>& errors_;
-    const Numbers& start_;
-    double stiffness_;
-    Point at_;
 };
+
+VectorXd descend(FitProblem& problem, VectorXd doublings) {
+    constexpr double least_gain = 1e-4;
+    constexpr int max_trials = 60;
+    Eigen::LevenbergMarquardt solver(problem);
+    // The unknowns share one scale, on which a first step is about one doubling.
+    solver.setExternalScaling(true);
+    solver.diag().setOnes(problem.inputs());
+    solver.setFactor(1);
+    solver.setFtol(least_gain);
+    solver.setXtol(least_gain);
+    solver.setMaxfev(max_trials);
+    solver.minimize(doublings);
+    return doublings;
+}
 
 }  // namespace
 
 Numbers fit_least_squares(const std::function<Numbers(const Numbers&)>& errors,
                           const Numbers& start, double stiffness) {
-    return Fit(errors, start, stiffness).run();
+    const int unknowns = static_cast<int>(start.size());
+    FitProblem problem{
+        {unknowns, unknowns + static_cast<int>(errors(start).size())}, errors, start, stiffness};
+    VectorXd best = descend(problem, VectorXd::Zero(unknowns));
+    // A gate that is on no critical path has no slope, so the descent may never try it.
+    for (int i = 0; i < unknowns; ++i) {
+        const VectorXd other = descend(problem, best + VectorXd::Unit(unknowns, i));
+        if (problem.residuals(other).norm() < problem.residuals(best).norm()) best = other;
+    }
+    return problem.coefficients(best);
 }
 
 }  // namespace gfsim::explore

@@ -1,4 +1,5 @@
 #include "explore/synthesis/options.hpp"
+#include "explore/cli/table.hpp"
 
 #include <fmt/core.h>
 
@@ -8,6 +9,22 @@ namespace gfsim::explore {
 
 Option liberty_option() {
     return {"liberty", "FILE", "cell library: a Liberty file, plain or gzipped"};
+}
+
+Option dont_use_option() {
+    return {"dont-use", "PATTERN", "leave out the cells that match, such as 'XNOR*'", true};
+}
+
+CellLibraryPtr library_from(const Arguments& arguments) {
+    return load_cell_library(arguments.text("liberty"), arguments.texts("dont-use"));
+}
+
+std::string choices_text(const CellLibrary& library) {
+    Table table("ll");
+    for (const auto& [kind, cell] : library.choices()) {
+        table.add({std::string(kind), printable(cell)});
+    }
+    return fmt::format("cells chosen from {}\n{}", printable(library.name), table.to_string(2));
 }
 
 Option timeout_option() {

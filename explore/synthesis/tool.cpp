@@ -8,8 +8,11 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <sstream>
 #include <system_error>
 
@@ -46,8 +49,7 @@ Wait wait_for_child(double limit_seconds) {
 }
 
 /// Runs the tool in the present folder, and says what went wrong, if anything did.
-std::string supervise(const Tool& tool, std::vector<std::string> command, double limit_seconds,
-                      const fs::path& remove_if_abandoned) {
+std::string supervise(const Tool& tool, std::vector<std::string> command, double limit_seconds) {
     command.insert(command.begin(), std::string(tool.program));
     const Descriptor nothing(open("/dev/null", O_RDONLY));
     const Descriptor log(creat(fmt::format("{}.log", tool.program).c_str(), 0666));
@@ -59,7 +61,7 @@ std::string supervise(const Tool& tool, std::vector<std::string> command, double
     if (result == Wait::timed_out) return fmt::format("did not end within {} s", limit_seconds);
     if (result == Wait::abandoned) {
         std::error_code ignored;
-        fs::remove_all(remove_if_abandoned, ignored);
+        fs::remove_all(fs::current_path(), ignored);
         kill(0, SIGKILL);
     }
     const Ending ending = child.wait();
@@ -72,12 +74,14 @@ std::string failure_to_start(const Tool& tool, const std::system_error& error) {
                        tool.program, tool.debian_package);
 }
 
-/// OpenSTA and ABC report errors and still exit with status 0.
+/// OpenSTA and ABC report errors and still exit with status 0. ABC also calls it an error when a
+/// step has nothing to do; only a "cmd error" ends its script.
 std::string first_error(const std::string& log) {
-    constexpr std::array marks{"ERROR:", "Error:", "Error ", "cmd error", "black box"};
+    constexpr std::array marks{"ERROR:", "Error:", "Error ", "black box"};
     std::istringstream lines(log);
     for (std::string line; std::getline(lines, line);) {
-        if (std::ranges::any_of(marks, [&](auto mark) { return line.find(mark) != line.npos; })) {
+        const auto has = [&](const char* mark) { return line.find(mark) != line.npos; };
+        if (line.starts_with("ABC: ") ? has("cmd error") : std::ranges::any_of(marks, has)) {
             constexpr std::size_t max_length = 300;
             return printable(trim(line).substr(0, max_length));
         }
@@ -85,29 +89,31 @@ std::string first_error(const std::string& log) {
     return "";
 }
 
+/// Yosys writes the whole path of its folder into a script for ABC, so an unusual one will not do.
+fs::path scratch_root() {
+    const std::string wanted = fs::canonical(fs::temp_directory_path());
+    const auto is_plain = boost::is_alnum() || boost::is_any_of("/_-.");
+    return boost::all(wanted, is_plain) ? wanted : P_tmpdir;
+}
+
 }  // namespace
 
-Workspace::Workspace(const fs::path& kept_folder) : is_temporary_(kept_folder.empty()) {
-    if (!is_temporary_) {
-        make_folder(kept_folder);
-        folder_ = fs::absolute(kept_folder);
-        return;
-    }
-    std::string pattern = fs::absolute(fs::temp_directory_path()) / "gfsim-XXXXXX";
+Workspace::Workspace() {
+    std::string pattern = scratch_root() / "gfsim-XXXXXX";
     if (mkdtemp(pattern.data()) == nullptr) throw_errno("cannot make the folder " + pattern);
     folder_ = pattern;
 }
 
 Workspace::~Workspace() {
     std::error_code ignored;
-    if (is_temporary_) fs::remove_all(folder_, ignored);
+    fs::remove_all(folder_, ignored);
 }
 
-void Workspace::write(const std::string& file, std::string_view text) const {
+void Workspace::write(std::string_view file, std::string_view text) const {
     write_file(folder_ / file, starting_with(""), std::string(text));
 }
 
-std::string Workspace::read(const std::string& file) const {
+std::string Workspace::read(std::string_view file) const {
     constexpr std::size_t max_log_bytes = std::size_t{1} << 30;
     return read_file(folder_ / file, max_log_bytes);
 }
@@ -120,8 +126,7 @@ std::string Workspace::run(const Tool& tool, const std::vector<std::string>& arg
         if (setpgid(0, 0) != 0) return EXIT_FAILURE;
         try {
             fs::current_path(folder_);
-            report.write_end.write_all(
-                supervise(tool, arguments, limit_seconds, is_temporary_ ? folder_ : "") + "\n");
+            report.write_end.write_all(supervise(tool, arguments, limit_seconds) + "\n");
         } catch (const std::system_error& error) {
             report.write_end.write_all(failure_to_start(tool, error));
         }

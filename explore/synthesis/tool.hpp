@@ -19,17 +19,18 @@ struct Tool {
 constexpr Tool yosys{"Yosys", "yosys", "yosys", "-V"};
 constexpr Tool opensta{"OpenSTA", "sta", "opensta", "-version"};
 
-/// Where tools run. Their scripts name files relative to it, so its path needs no quoting.
+/// A private folder for tools to run in, which is removed with this object. Their scripts name
+/// files relative to it.
 class Workspace {
 public:
-    /// Without a folder, a temporary one that is removed with this object.
-    explicit Workspace(const std::filesystem::path& kept_folder = {});
+    Workspace();
     ~Workspace();
     Workspace(const Workspace&) = delete;
     Workspace& operator=(const Workspace&) = delete;
 
-    void write(const std::string& file, std::string_view text) const;
-    std::string read(const std::string& file) const;
+    void write(std::string_view file, std::string_view text) const;
+    bool has(std::string_view file) const { return exists(folder_ / file); }
+    std::string read(std::string_view file) const;
 
     /// What the tool printed, which is also in PROGRAM.log. Throws std::runtime_error if it is
     /// missing, fails, prints an error or outlasts the limit. Nothing that it starts outlives it.
@@ -38,7 +39,6 @@ public:
 
 private:
     std::filesystem::path folder_;
-    bool is_temporary_;
 };
 
 /// The first line that the tool prints of its version. Throws as Workspace::run() does.

@@ -56,7 +56,7 @@ void parse_published(std::string_view text) {
 }
 
 void parse_liberty_file(std::string_view text) {
-    read_cell_library(text);
+    read_cell_library(std::string(text));
 }
 
 }  // namespace

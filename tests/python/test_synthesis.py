@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import shutil
+import subprocess
 import time
 from pathlib import Path
 
@@ -71,6 +72,62 @@ def test_tables_agree_with_synth_xilinx(record, fpga):
     assert [result[field] for field in ("area_ge", "cpd_ns", "time_ns")] == [None] * 3
 
 
+def test_an_inverter_that_drives_data_is_a_table(record, tmp_path):
+    design = ["pb-digit-serial", "m=31", "d=4"]
+    result = record("synth", *design, "--tech", "virtex2", "--keep", tmp_path)
+    script = "script map.ys; write_json netlist.json"
+    subprocess.run(["yosys", "-q", "-p", script], cwd=tmp_path, check=True)
+    cells = json.loads((tmp_path / "netlist.json").read_text())["modules"]["unit"]["cells"].values()
+    data = [net for c in cells for pin, net in c["connections"].items() if pin[0] in "DI"]
+    drive_data = [cell["connections"]["O"] in data for cell in cells if cell["type"] == "INV"]
+    assert set(drive_data) == {True, False}
+    tables = sum(cell["type"].startswith("LUT") for cell in cells)
+    assert result["synth_luts"] == tables + sum(drive_data)
+
+
+def test_no_path_is_parsed_as_script(gfsim, tmp_path):
+    folder = tmp_path / 'Bob\'s "run"; $HOME #1'
+    folder.mkdir()
+    liberty = shutil.copy(LIBERTY, folder)
+    options = ["--liberty", liberty, "--keep", folder]
+    finished = gfsim("synth", *DESIGN, *options, cwd=folder, env={"TMPDIR": folder})
+    assert finished.returncode == 0, finished.stderr
+    assert (folder / "netlist.v").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("cells.lib", "it is an input"), ("design.v", "gfsim did not write it")]
+)
+def test_keeping_replaces_no_file_of_the_user(gfsim, tmp_path, name, cause):
+    liberty = shutil.copy(LIBERTY, tmp_path / name)
+    options = ["--liberty", liberty if name == "cells.lib" else LIBERTY, "--keep", tmp_path]
+    finished = gfsim("synth", *DESIGN, *options, env={"PATH": ""})
+    assert finished.returncode == 2
+    assert f"{name}: {cause}" in finished.stderr
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [LIBERTY.read_bytes()]
+
+
+def test_kept_files_are_replaced_until_they_are_edited(gfsim, broken, tmp_path):
+    kept = tmp_path / "kept"
+    command = ["synth", *DESIGN, "--liberty", LIBERTY, "--keep", kept]
+    assert gfsim(*command).returncode == 0
+    for tool in (["yosys", "-s", "map.ys"], ["sta", "-exit", "time.tcl"]):
+        copy = shutil.copytree(kept, tmp_path / "copy", dirs_exist_ok=True)
+        again = subprocess.run(tool, cwd=copy, capture_output=True, text=True, check=True)
+        assert "error" not in (again.stdout + again.stderr).lower()
+
+    assert gfsim(*command, env=broken("sta", "echo 'Error: mine'")).returncode == 1
+    assert "Error: mine" in (kept / "sta.log").read_text()
+    assert gfsim(*command, env=broken("yosys", "exit 1")).returncode == 1
+    assert not (kept / "netlist.v").exists()
+
+    with (kept / "map.ys").open("a") as script:
+        script.write("stat\n")
+    finished = gfsim(*command)
+    assert finished.returncode == 2
+    assert "map.ys: it was edited" in finished.stderr
+
+
 def test_an_fpga_has_a_clock_period_if_its_file_gives_a_delay(record, tmp_path):
     fpga = {"lut_inputs": 4, "level_delay_ns": 1.5, "register_overhead_ns": 1}
     (tmp_path / "mine.json").write_text(json.dumps({"format": 1, "fpga": fpga}))
@@ -105,12 +162,12 @@ def test_a_failing_tool_gives_no_number(gfsim, broken, tool, script, message):
     assert message in finished.stderr
 
 
-def test_cells_that_abc_cannot_use_are_named_as_the_cause(gfsim, root):
-    finished = gfsim("synth", *DESIGN, "--liberty", root / "tests/data/tiny.lib", "--tech", "unit")
-    assert (finished.returncode, finished.stdout) == (1, "")
-    (message,) = finished.stderr.splitlines()
-    assert "ABC cannot use the library's cells (Table cannot be found)" in message
-    assert "output transition" in message
+def test_a_step_of_abc_that_has_nothing_to_do_is_no_failure(gfsim, broken):
+    script = (
+        f"echo 'ABC: Error: The network is combinational.'; exec {shutil.which('yosys')} \"$@\""
+    )
+    finished = gfsim("synth", *DESIGN, "--tech", "virtex2", env=broken("yosys", script))
+    assert finished.returncode == 0, finished.stderr
 
 
 def test_a_crash_of_abc_is_reported_with_its_step(gfsim, broken):
@@ -183,13 +240,13 @@ def test_calibration_writes_a_technology_with_its_errors(gfsim, record, tmp_path
     }
     (tmp_path / "designs.json").write_text(json.dumps(designs))
     out = tmp_path / "mine.json"
-    finished = gfsim(
-        "calibrate", "--liberty", LIBERTY, "--out", out, "--designs", tmp_path / "designs.json"
-    )
+    command = ["calibrate", "--liberty", LIBERTY, "--designs", tmp_path / "designs.json"]
+    finished = gfsim(*command, "--out", out)
     assert finished.returncode == 0, finished.stderr
     assert "[4/4]" in finished.stderr
     calibration = json.loads(out.read_text())["calibration"]
     assert calibration["library"] == "osu018_stdcells"
+    assert calibration["cells"]["flip_flop"] == "DFFPOSX1"
     assert calibration["tools"]["yosys"].startswith("Yosys")
     assert calibration["fitted"]["area_error_percent"]["worst"] < 2
 
@@ -204,6 +261,7 @@ def test_calibration_writes_a_technology_with_its_errors(gfsim, record, tmp_path
         (lambda text: b"", "empty"),
         (lambda text: text[:100_000], "line"),
         (lambda text: gzip.compress(text)[:5000], "cut short"),
+        (lambda text: text.decode().encode("utf-16"), "UTF-16"),
         (lambda text: text.replace(b"next_state", b"other"), "flip-flop"),
     ],
 )
@@ -216,11 +274,26 @@ def test_an_unreadable_library_leaves_no_output(gfsim, tmp_path, contents, messa
     assert [path.name for path in tmp_path.iterdir()] == ["bad.lib"]
 
 
-def test_a_failed_calibration_keeps_the_old_file(gfsim, broken, tmp_path):
-    out = tmp_path / "mine.json"
-    out.write_text("old")
-    finished = gfsim("calibrate", "--liberty", LIBERTY, "--out", out, env=broken("yosys", "exit 3"))
-    assert (finished.returncode, out.read_text()) == (1, "old")
+def test_calibration_replaces_only_its_own_unedited_file(gfsim, broken, tmp_path):
+    designs, out = tmp_path / "designs.json", tmp_path / "mine.json"
+    lists = {"fitted": ["pb-mastrovito m=4"], "held_out": ["pb-mastrovito m=5"]}
+    designs.write_text(json.dumps(lists))
+    command = ["calibrate", "--liberty", LIBERTY, "--designs", designs, "--out"]
+    assert gfsim(*command, out).returncode == 0
+    first = out.read_text()
+    failing = broken("yosys", "exit 3")
+    assert (gfsim(*command, out, env=failing).returncode, out.read_text()) == (1, first)
+
+    assert gfsim(*command, out, "--dont-use", "XNOR*").returncode == 0
+    calibration = json.loads(out.read_text())["calibration"]
+    assert (calibration["dont_use"], calibration["cells"]["xor2"]) == (["XNOR*"], "XOR2X1")
+
+    out.write_text(first.replace('"nand2": 24', '"nand2": 25'))
+    for path, cause in [(out, "it was edited"), (designs, "it is an input")]:
+        before = path.read_text()
+        finished = gfsim(*command, path, env=failing)
+        assert (finished.returncode, path.read_text()) == (2, before)
+        assert cause in finished.stderr
 
 
 @pytest.mark.parametrize(
