@@ -11,3 +11,7 @@ class BadInput(Error, ValueError):
     """A parameter, operand, config or folder was refused."""
 
     exit_status = 2
+
+
+class Killed(Error):
+    """A signal ended the program."""

@@ -1,19 +1,22 @@
 """Finds and runs the compiled program."""
 
+import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
-from gfsim.errors import BadInput, Error
+import gfsim
+from gfsim.errors import BadInput, Error, Killed
 
-_PACKAGE = Path(__file__).resolve().parent
-# An installed package holds bin/ and configs/. Otherwise it is in a checkout.
-_INSTALLED = (_PACKAGE / "bin").is_dir()
-_OWN_PROGRAM = (_PACKAGE if _INSTALLED else _PACKAGE.parents[1] / "build") / "bin" / "gfsim"
-CONFIGS = (_PACKAGE if _INSTALLED else _PACKAGE.parents[1]) / "configs"
+# pip puts bin/ and configs/ in the package, which an editable install spreads over two folders.
+_INSTALLED = next((Path(part) for part in gfsim.__path__ if Path(part, "bin").is_dir()), None)
+_CHECKOUT = Path(__file__).resolve().parents[2]
+_OWN_PROGRAM = (_INSTALLED or _CHECKOUT / "build") / "bin" / "gfsim"
+CONFIGS = (_INSTALLED or _CHECKOUT) / "configs"
 
 
 def locate() -> str:
@@ -49,7 +52,16 @@ def failure(finished: subprocess.CompletedProcess[str]) -> Error:
     message = finished.stderr.strip().removeprefix("gfsim: ")
     if finished.returncode == BadInput.exit_status:
         return BadInput(message)
+    if finished.returncode < 0:
+        return Killed(f"gfsim {finished.args[1]} was ended by signal {-finished.returncode}")
     return Error(message or f"{finished.args[0]} ended with status {finished.returncode}")
+
+
+def call_for_json(*arguments: str) -> Any:
+    finished = call(*arguments)
+    if not finished.stdout.strip():
+        raise failure(finished)
+    return json.loads(finished.stdout)
 
 
 def version() -> str:
@@ -64,4 +76,7 @@ def main() -> None:
     # Python ignores these, and the program would inherit that.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
-    os.execve(_OWN_PROGRAM, [str(_OWN_PROGRAM), *sys.argv[1:]], _environment())
+    try:
+        os.execve(_OWN_PROGRAM, [str(_OWN_PROGRAM), *sys.argv[1:]], _environment())
+    except OSError as error:
+        sys.exit(f"gfsim: cannot run {_OWN_PROGRAM}: {error.strerror}; install the package again")

@@ -1,6 +1,9 @@
 import json
+import os
 import subprocess
+import sys
 
+import distributed
 import loopback_cluster
 import pytest
 
@@ -74,6 +77,62 @@ def test_a_worker_killed_in_mid_sweep_costs_nothing(
     assert gfsim("sweep", config, "--out", tmp_path / "local", "--no-report").returncode == 0
     for name in ("results.csv", "pareto.csv"):
         assert (tmp_path / "remote" / name).read_bytes() == (tmp_path / "local" / name).read_bytes()
+
+
+def test_a_signal_to_a_workers_program_costs_nothing(program, cluster, start_sweep, tmp_path):
+    script = f"""if [ "$1" = evaluate ] && mkdir once 2>/dev/null; then kill -TERM $$; fi
+        exec '{program}' "$@" """
+    cluster.add_workers(1, env=stand_in(tmp_path, script))
+    sweep = start_sweep()
+    assert sweep.wait(timeout=120) == 0, sweep.stderr.read()
+    assert (tmp_path / "once").exists()
+
+
+def answers(cluster, tmp_path, workers, at_job_seven):
+    """What the client prints for twenty jobs, when the workers' program only echoes them."""
+    script = f"""[ "$1" = evaluate ] || exec echo gfsim 0.0.1
+        while read -r job; do
+            [ "$job" != '{{"id": 7}}' ] || {{ {at_job_seven}; }}
+            echo "$job"
+        done"""
+    environment = stand_in(tmp_path, script)
+    cluster.add_workers(workers, env=environment)
+    lines = subprocess.check_output(
+        [sys.executable, "-m", "gfsim", "distribute", cluster.address],
+        input="".join(json.dumps({"id": number}) + "\n" for number in range(20)),
+        env={**os.environ, **environment},
+        text=True,
+        timeout=120,
+    )
+    results = sorted(map(json.loads, lines.splitlines()), key=lambda result: result["id"])
+    assert [result["id"] for result in results] == list(range(20))
+    return {result["id"]: result["failure"] for result in results if "failure" in result}
+
+
+@pytest.mark.parametrize("ending", ["kill -TERM $$", "exit 1"])
+def test_a_point_that_always_ends_the_program_fails_alone(cluster, tmp_path, ending):
+    failures = answers(cluster, tmp_path, 1, ending)
+    assert list(failures) == [7]
+    assert "3 attempts" in failures[7]
+
+
+def test_a_point_that_ends_four_workers_fails_and_the_rest_go_on(cluster, tmp_path):
+    failures = answers(cluster, tmp_path, 5, "kill -KILL $PPID; exit")
+    assert "4 workers died" in failures[7]
+    assert len(failures) < 20
+
+
+def test_a_scheduler_of_another_version_is_named_with_ours(cluster, start_sweep):
+    def pretend(dask_scheduler):
+        dask_scheduler.handlers["versions"] = lambda: {"packages": {"distributed": "2020.1.0"}}
+
+    with distributed.Client(cluster.address) as client:
+        client.run_on_scheduler(pretend)
+    sweep = start_sweep()
+    assert sweep.wait(timeout=120) == 1
+    message = sweep.stderr.read()
+    assert "has Dask 2020.1.0" in message
+    assert distributed.__version__ in message
 
 
 @pytest.mark.parametrize("joins_late", [False, True])

@@ -1,4 +1,4 @@
-"""The wheel, installed in an environment of its own and used outside the checkout."""
+"""The package, installed in an environment of its own and used outside the checkout."""
 
 import json
 import os
@@ -20,22 +20,22 @@ def run(*command, cwd=None):
     return finished.stdout
 
 
-@pytest.fixture(scope="module")
-def venv(root, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("package")
-    pip = (sys.executable, "-m", "pip")
+def install(root, folder, *options):
+    """A new environment that has the package."""
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
+    # The dependencies are borrowed. Python does not follow the .pth files of a borrowed folder.
+    (packages,) = folder.glob("lib/*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     # The build folder is kept, so that only the first run compiles everything.
     build = f"--config-settings=build-dir={root / 'build-wheel'}"
-    run(*pip, "wheel", "--no-deps", "--no-build-isolation", build, "--wheel-dir", folder, root)
-    (wheel,) = folder.glob("*.whl")
+    offline = ("--no-deps", "--no-index", "--no-build-isolation")
+    run(folder / "bin/python", "-m", "pip", "install", *offline, build, *options, root)
+    return folder
 
-    venv = folder / "venv"
-    run(sys.executable, "-m", "venv", "--without-pip", venv)
-    run(*pip, "--python", venv / "bin/python", "install", "--no-deps", "--no-index", wheel)
-    # The dependencies are borrowed. Python does not follow the .pth files of a borrowed folder.
-    (packages,) = venv.glob("lib/*/site-packages")
-    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    return venv
+
+@pytest.fixture(scope="module")
+def venv(root, tmp_path_factory):
+    return install(root, tmp_path_factory.mktemp("package"))
 
 
 @pytest.fixture(scope="module")
@@ -67,3 +67,12 @@ def test_the_command_runs_a_sweep_with_its_report(venv, configs, tmp_path):
 def test_the_api_finds_the_installed_program(venv, tmp_path):
     script = "import gfsim; print(gfsim.run('gnb-dl-pipo', {'m': 409, 'd': 13})['latency_cycles'])"
     assert run(venv / "bin/python", "-c", script, cwd=tmp_path) == "32\n"
+
+
+def test_an_editable_install_has_its_own_program(root, tmp_path):
+    venv = install(root, tmp_path / "venv", "--editable")
+    assert "gnb-dl-pipo" in run(venv / "bin/gfsim", "list", cwd=tmp_path)
+    script = "import gfsim.program as p; print(p.__file__, p.locate(), p.CONFIGS, sep='\\n')"
+    source, *built = run(venv / "bin/python", "-c", script, cwd=tmp_path).splitlines()
+    assert Path(source).is_relative_to(root / "reports")
+    assert all(Path(path).is_relative_to(venv) for path in built)
