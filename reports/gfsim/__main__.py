@@ -22,9 +22,11 @@ def _parse() -> argparse.Namespace:
 def _run(options: argparse.Namespace) -> None:
     # Each step imports only its own libraries, which take longer to load than most steps to run.
     if options.command == "render":
+        if options.figures:
+            print(f"reading {options.folder}", file=sys.stderr)
         from gfsim.report import render
 
-        render(options.folder, figures=options.figures)
+        render(options.folder, with_figures=options.figures)
     else:
         from gfsim.cluster import distribute
 

@@ -1,8 +1,10 @@
 """The program's commands as functions."""
 
 import json
+import math
 import os
 import tempfile
+import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,27 +12,48 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gfsim import program
+from gfsim import files, program
+from gfsim.errors import BadInput, Error
 from gfsim.fields import format_parameter
+from gfsim.goals import read_constraints
 from gfsim.results import StrPath, comparison_frame, load
 
 
-def _options(**values: object) -> list[str]:
-    return [f"--{name}={value}" for name, value in values.items() if value is not None]
+def _plain(value: Any, name: str = "") -> Any:
+    """A value in JSON's own types, as the program reads it for the key `name`."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, os.PathLike):
+        value = os.fspath(value)
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item, str(key)) for key, item in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        items = [_plain(item) for item in value]
+        # The bits of a modulus make an odd number, and its exponents include 0.
+        is_exponents = name == "poly" and any(type(item) is int and item % 2 == 0 for item in items)
+        return items if is_exponents else [_plain(item, name) for item in items]
+    if pd.isna(value):
+        return None
+    if not isinstance(value, str | int | float):
+        raise BadInput(f"{name or 'a value'} cannot be {value!r}")
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if type(value) is int and (name == "poly" or name.startswith("curve.")):
+        return hex(value)
+    return str(value) if isinstance(value, float) and math.isinf(value) else value
 
 
-def _call_for_json(*arguments: str) -> Any:
-    finished = program.call(*arguments, "--json")
-    if not finished.stdout.strip():
-        raise program.failure(finished)
-    return json.loads(finished.stdout)
+def _words(values: Mapping[str, object], prefix: str = "") -> list[str]:
+    """NAME=VALUE for each value that is not missing."""
+    given = {name: value for name, value in _plain(dict(values)).items() if value is not None}
+    return [f"{prefix}{name}={format_parameter(value)}" for name, value in given.items()]
 
 
-def _setting(name: str, value: object) -> str:
-    """The program reads a polynomial or a curve's coefficient as hex, so an integer goes as hex."""
-    if isinstance(value, int | np.integer) and (name == "poly" or name.startswith("curve.")):
-        return f"{name}={hex(value)}"
-    return f"{name}={format_parameter(value)}"
+def _operand(name: str, value: object) -> str | None:
+    plain = _plain(value, name)
+    if not isinstance(plain, int | str | None):
+        raise BadInput(f"the input {name} must be an integer or a hex string, not {value!r}")
+    return hex(plain) if isinstance(plain, int) else plain
 
 
 def run(
@@ -48,41 +71,37 @@ def run(
     `inputs` holds integers or hex strings. A design that disagrees with the reference is a
     result, with the status "mismatch"; one that does not exist raises BadInput.
     """
-    arguments = [_setting(name, value) for name, value in params.items() if value is not None]
-    for name, value in (inputs or {}).items():
-        arguments.append(f"--in={name}={value if isinstance(value, str) else hex(value)}")
-    arguments += _options(tech=technology, vectors=vectors, seed=seed)
+    operands = {name: _operand(name, value) for name, value in (inputs or {}).items()}
+    arguments = _words(params) + _words(operands, "--in=")
+    arguments += _words({"tech": technology, "vectors": vectors, "seed": seed}, "--")
     if energy:
         arguments.append("--energy")
-    record: dict[str, Any] = _call_for_json("run", arch, *arguments)
-    return record
-
-
-def _as_json_value(value: object) -> object:
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, os.PathLike):
-        return os.fspath(value)
-    if isinstance(value, Iterable):
-        return list(value)
-    raise TypeError(f"a config cannot hold {value!r}")
+    return dict(program.call_for_json("run", arch, *arguments, "--json"))
 
 
 def _anchored(value: object) -> object:
     """Makes the paths in a config's value absolute, and leaves names such as "sky130" alone."""
-    if isinstance(value, Mapping):
+    if isinstance(value, dict):
         return {key: _anchored(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, list):
         return [_anchored(item) for item in value]
-    if isinstance(value, str | Path) and Path(value).is_file():
-        return Path(value).absolute()
+    if isinstance(value, str) and Path(value).is_file():
+        return str(Path(value).absolute())
     return value
 
 
-def _write_config(config: Mapping[str, object], path: Path) -> Path:
-    files = {key: _anchored(config[key]) for key in ("technology", "liberty") if key in config}
-    path.write_text(json.dumps({**config, **files}, default=_as_json_value), encoding="utf-8")
-    return path
+def _config_text(config: Mapping[str, object]) -> str:
+    plain = _plain(config)
+    plain |= {key: _anchored(plain[key]) for key in ("technology", "liberty") if key in plain}
+    if plain.get("constraints") is not None:
+        plain["constraints"] = read_constraints(config["constraints"])
+    if isinstance(limits := plain.get("limits"), dict):
+        plain["limits"] = {key: limit for key, limit in limits.items() if limit != "inf"}
+    return json.dumps(plain)
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    return (path.stat().st_ino, path.stat().st_mtime_ns) if path.exists() else None
 
 
 def sweep(
@@ -100,25 +119,33 @@ def sweep(
     """
     with tempfile.TemporaryDirectory(prefix="gfsim-") as scratch:
         if isinstance(config, Mapping):
-            config = _write_config(config, Path(scratch, "config.json"))
+            text, config = _config_text(config), Path(scratch, "config.json")
+            files.write(config, text)
         folder = Path(scratch, "out") if out is None else Path(out)
-        arguments = _options(out=folder, jobs=jobs, scheduler=scheduler)
-        if out is None or not report:
+        arguments = _words({"out": folder, "jobs": jobs, "scheduler": scheduler}, "--")
+        with_report = report and out is not None
+        if not with_report:
             arguments.append("--no-report")
 
-        before = _identity(folder / "results.csv")
+        # Status 1 may be of a failed point, a failed report, or a sweep that broke off.
+        table, page = folder / "results.csv", folder / "report.html"
+        old_table, old_page = _identity(table), _identity(page)
         finished = program.call("sweep", *arguments, "--", str(config))
-        # Status 1 is either a finished sweep with failed points, or a sweep that broke off.
-        if finished.returncode != 0 and _identity(folder / "results.csv") == before:
+        if _identity(table) == old_table:
             raise program.failure(finished)
+        if with_report and _identity(page) == old_page:
+            raise Error(
+                f"the sweep has finished, and gfsim.load({str(folder)!r}) gives its results, "
+                f"but its report was not written:\n{finished.stderr.strip()}"
+            )
+        for line in finished.stderr.splitlines():
+            if line.startswith("gfsim: "):
+                warnings.warn(line.removeprefix("gfsim: "), stacklevel=2)
         return load(folder)
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    return (path.stat().st_ino, path.stat().st_mtime_ns) if path.exists() else None
 
 
 def compare(paper: StrPath | None = None, *, all: bool = False) -> pd.DataFrame:
     """Sets published figures beside measured ones: a row for each cell of `gfsim compare`."""
     arguments = [] if paper is None else [str(paper)]
-    return comparison_frame(_call_for_json("compare", *arguments, *(["--all"] if all else [])))
+    arguments += ["--all"] if all else []
+    return comparison_frame(program.call_for_json("compare", *arguments, "--json"))

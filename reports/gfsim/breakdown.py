@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from gfsim.fields import format_number, printable
 from gfsim.groups import Group
-from gfsim.results import front_records
+from gfsim.results import records_at
 
 MOST_DESIGNS = 20
 MOST_COLOURS = 11
@@ -19,7 +20,7 @@ Row = dict[str, Any]
 
 def _part(block: Mapping[str, Any]) -> str:
     """What it is coloured by. Control and multiplexers look alike, whichever block they serve."""
-    name: str = block["name"]
+    name = printable(block["name"])
     if block.get("role") == "support":
         return name.rpartition(".")[2]
     return name.removesuffix(".datapath")
@@ -33,13 +34,13 @@ def shares(designs: Iterable[tuple[str, Mapping[str, Any]]]) -> list[Row]:
         area = sum(block["area_um2"] for block in blocks)
         rows += [
             {
-                "design": design,
-                "total": f"{record['area_ge']:,.0f} GE",
-                "block": block["name"],
+                "design": printable(str(design)),
+                "total": f"{format_number(record['area_ge'])} GE",
+                "block": printable(block["name"]),
                 "part": _part(block),
                 "role": block.get("role"),
                 "instances": block.get("instances"),
-                "share": round(block["area_um2"] / area, 6),
+                "share": block["area_um2"] / area,
             }
             for block in blocks
         ]
@@ -65,8 +66,5 @@ def _spread(group: Group) -> dict[int, str]:
 
 def of_fronts(folder: Path, groups: list[Group]) -> list[list[Row]]:
     chosen = [_spread(group) for group in groups]
-    records = front_records(folder, [position for names in chosen for position in names])
-    return [
-        shares((name, records[position]) for position, name in names.items() if position in records)
-        for names in chosen
-    ]
+    records = records_at(folder, [position for names in chosen for position in names])
+    return [shares((name, records[row]) for row, name in names.items()) for names in chosen]

@@ -4,6 +4,7 @@ Each reads rows of a group's points, or of an area breakdown, from whatever data
 A chart's `name` must differ from those of the charts beside it: Vega names its scales after it.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -35,12 +36,13 @@ _PART_COLOURS = (
     *("#9c755f", "#a0cbe8", "#8cd17d", "#c9ccd1"),
 )
 _STAR = "M0,-1L.24,-.33L.95,-.31L.38,.12L.59,.81L0,.4L-.59,.81L-.38,.12L-.95,-.31L-.24,-.33Z"
+_DESIGN_TEXTS = {"arguments": "Design", "latency_range": "Latency range"}
 TICK_TEXT = "format(datum.value, abs(datum.value) < 1000 ? ',~r' : '~s')"
 
 CONFIG: dict[str, Any] = {
     "font": "Helvetica Neue, Helvetica, Arial, Liberation Sans, sans-serif",
     "view": {"stroke": None},
-    "title": {"color": _INK, "fontSize": 14, "anchor": "start", "offset": 10},
+    "title": {"color": _INK, "fontSize": 14, "anchor": "start", "offset": 10, "limit": 900},
     "axis": {
         "gridColor": _RULE,
         "domainColor": "#aab2bd",
@@ -57,7 +59,7 @@ CONFIG: dict[str, Any] = {
 
 def _field(name: str) -> str:
     """Vega would read bus.width as a member of bus."""
-    return name.replace(".", r"\.")
+    return re.sub(r"""[.\[\]'"\\]""", r"\\\g<0>", name)
 
 
 def _tick_label(scale: str, kind: ScaleKind) -> str:
@@ -152,7 +154,7 @@ def pareto(
 ) -> alt.LayerChart:
     """`measures` are shown on hover, and include x and y. An interactive chart zooms, and its
     legend singles out an architecture; Altair cannot set it beside another."""
-    look = {**_by_architecture(archs), "tooltip": _tooltip({"arguments": "Design"}, measures)}
+    look = {**_by_architecture(archs), "tooltip": _tooltip(_DESIGN_TEXTS, measures)}
     chosen = alt.selection_point(name=f"{name}_chosen", fields=["arch"], bind="legend")
     zoom = alt.selection_interval(name=f"{name}_zoom", bind="scales", zoom="wheel![event.ctrlKey]")
 
@@ -189,7 +191,7 @@ def digit_size(
     """A line joins an architecture's designs of least area × time at each digit size."""
     look = _by_architecture(archs)
     best = alt.Chart().transform_filter("datum.best_at_digit")
-    dot = {**look, "tooltip": _tooltip({"arguments": "Design"}, measures)}
+    dot = {**look, "tooltip": _tooltip(_DESIGN_TEXTS, measures)}
     layers = [
         alt.Chart().mark_point(filled=True, size=14, opacity=0.25).encode(**dot),
         best.mark_line(strokeWidth=1.5).encode(color=look["color"]),

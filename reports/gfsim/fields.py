@@ -1,56 +1,24 @@
-"""What the result fields are called in plots and tables, and how values are written."""
+"""The result fields, as the program defines them, and how names and values are written."""
 
+import functools
 import math
+import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from gfsim import program
+
 
 class Field(NamedTuple):
     label: str
-    unit: str
+    unit: str = ""
+    maximised: bool = False
 
 
-MEASURES = {
-    "area_ge": Field("Area", "GE"),
-    "area_um2": Field("Area", "µm²"),
-    "luts": Field("Area", "LUTs"),
-    "time_ns": Field("Time", "ns"),
-    "time_levels": Field("Time", "LUT levels"),
-    "area_time": Field("Area × time", "GE·ns"),
-    "latency_cycles": Field("Latency", "cycles"),
-    "latency_min_cycles": Field("Least latency", "cycles"),
-    "latency_max_cycles": Field("Greatest latency", "cycles"),
-    "cpd_ns": Field("Critical path", "ns"),
-    "lut_levels": Field("Critical path", "LUT levels"),
-    "fmax_mhz": Field("Clock frequency", "MHz"),
-    "interval_cycles": Field("Interval", "cycles"),
-    "interval_ns": Field("Interval", "ns"),
-    "throughput_mops": Field("Throughput", "Mop/s"),
-    "energy_pj": Field("Energy", "pJ"),
-    "transaction_cycles": Field("Transaction", "cycles"),
-    "sustained_mops": Field("Sustained throughput", "Mop/s"),
-    "bus_utilization": Field("Bus utilization", "fraction"),
-    "accelerator_utilization": Field("Accelerator utilization", "fraction"),
-    "and_gates": Field("AND", "gates"),
-    "xor_gates": Field("XOR", "gates"),
-    "mux_gates": Field("Multiplexers", "gates"),
-    "other_gates": Field("Other logic", "gates"),
-    "flip_flops": Field("Registers", "flip-flops"),
-    "interface_flip_flops": Field("Interface buffers", "flip-flops"),
-    "core_and_gates": Field("Core AND", "gates"),
-    "core_xor_gates": Field("Core XOR", "gates"),
-    "core_flip_flops": Field("Core registers", "flip-flops"),
-    "core_and_levels": Field("Core path", "AND levels"),
-    "core_xor_levels": Field("Core path", "XOR levels"),
-    "multiplication_steps": Field("Latency", "products"),
-    "synth_area_um2": Field("Synthesised area", "µm²"),
-    "synth_cpd_ns": Field("Synthesised critical path", "ns"),
-    "synth_luts": Field("Synthesised area", "LUTs"),
-    "synth_lut_levels": Field("Synthesised critical path", "LUT levels"),
-}
+#: The parameters that make good axes.
 SIZES = {
     "m": Field("Field degree m", "bits"),
     "d": Field("Digit size d", "bits"),
@@ -58,31 +26,38 @@ SIZES = {
     "bus.latency": Field("Bus latency", "cycles"),
     "instances": Field("Instances", "accelerators"),
 }
-MAXIMISED = {"throughput_mops", "sustained_mops", "fmax_mhz"}
 
 # Each of these is in one unit for standard cells and in another for an FPGA.
 AREA = ("area_ge", "luts")
 TIME = ("time_ns", "time_levels")
 PATH = ("cpd_ns", "lut_levels")
 
-_NOT_PARAMETERS = {
-    "arch",
-    "op",
-    "technology",
-    "status",
-    "reason",
-    "pareto",
-    "vectors_checked",
-    *MEASURES,
-}
+#: The column in which each row carries the goals of its sweep.
+GOALS = "sweep_goals"
+
+
+@functools.cache
+def schema() -> dict[str, Any]:
+    """The program's `fields`, and its default `objectives`, `group_by` and `split_by`."""
+    return dict(program.call_for_json("schema", "--fields"))
+
+
+@functools.cache
+def measures() -> dict[str, Field]:
+    """The fields that hold numbers."""
+    return {
+        entry["name"]: Field(entry["label"], entry["unit"], entry["maximised"])
+        for entry in schema()["fields"]
+        if entry["type"] in ("integer", "real")
+    }
 
 
 def field(name: str) -> Field:
-    return MEASURES.get(name) or SIZES.get(name) or Field(name, "")
+    return measures().get(name) or SIZES.get(name) or Field(printable(name))
 
 
 def title(name: str) -> str:
-    label, unit = field(name)
+    label, unit, _ = field(name)
     return f"{label} ({unit})" if unit else label
 
 
@@ -93,16 +68,22 @@ def present(frame: pd.DataFrame, names: Iterable[str]) -> list[str]:
 
 def parameters(frame: pd.DataFrame) -> list[str]:
     """The columns that hold design parameters."""
+    others = {"pareto", GOALS, *(entry["name"] for entry in schema()["fields"])}
     # Columns that the user added are not the sweep's.
-    columns = frame.attrs.get("units", frame.columns)
-    return [name for name in columns if name in frame and name not in _NOT_PARAMETERS]
+    columns = present(frame, frame.attrs.get("units", frame.columns))
+    return [name for name in columns if name not in others]
+
+
+def printable(text: str) -> str:
+    """With a space for each control character, which neither SVG nor LaTeX can hold."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]", " ", text)
 
 
 def format_parameter(value: object) -> str:
     """A value as the command line takes it."""
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
-    if isinstance(value, list | tuple | np.ndarray):
+    if isinstance(value, list):
         return ",".join(map(str, value))
     return str(value)
 

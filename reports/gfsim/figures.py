@@ -1,20 +1,19 @@
 """The plots and fronts as files for a paper."""
 
+import hashlib
 import re
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
-import altair as alt
 import pandas as pd
-import vl_convert
 
-from gfsim import breakdown, files, fronts, plots, tables
+from gfsim import breakdown, drawing, files, plots, tables
 from gfsim.groups import Group
 
-VEGA_LITE = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
-
-_PNG_SCALE = 2
 _LONGEST_STEM = 80
+_TABLES = {".tex": tables.latex, ".md": tables.markdown}
 
 
 def _stems(groups: Sequence[Group]) -> Iterator[str]:
@@ -29,28 +28,56 @@ def _stems(groups: Sequence[Group]) -> Iterator[str]:
         yield stem
 
 
-def _save(plot: plots.Plot, stem: Path) -> None:
-    # Drawing is the slow step, so it is done once for both formats.
-    spec = plots.styled(plot).to_dict(validate=False)
-    drawing = vl_convert.vegalite_to_svg(spec, vl_version=VEGA_LITE)
-    files.replace(stem.with_suffix(".pdf"), vl_convert.svg_to_pdf(drawing))
-    files.replace(stem.with_suffix(".png"), vl_convert.svg_to_png(drawing, scale=_PNG_SCALE))
+def _digest(sweep: pd.DataFrame) -> str:
+    rows = pd.util.hash_pandas_object(sweep).to_numpy().tobytes()
+    return hashlib.sha256(rows + sweep.attrs["name"].encode()).hexdigest()[:16]
 
 
-def write(
-    folder: Path, sweep: pd.DataFrame, groups: list[Group], shares: list[list[breakdown.Row]]
-) -> None:
-    archs = plots.architectures(groups)
-    objectives = fronts.objectives_of(sweep)
-    for group, stem, blocks in zip(groups, _stems(groups), shares, strict=True):
-        figures: dict[str, plots.Plot] = {"pareto": plots.pareto_chart(group, archs)}
-        if group.digit_measures:
-            figures["digit-size"] = plots.digit_size_chart(group, archs)
-        if blocks:
-            figures["area"] = plots.area_chart(blocks)
-        for kind, plot in figures.items():
-            _save(plot.properties(title=group.caption), folder / "figures" / f"{stem}-{kind}")
+class PaperFiles:
+    """A sweep's files in `figures/` and `tables/`. Each is marked with a digest of the results."""
 
-        caption = f"{sweep.attrs['name'] or 'Sweep'}: the Pareto front of {group.title}"
-        for suffix, table in (("tex", tables.latex), ("md", tables.markdown)):
-            files.replace(folder / "tables" / f"{stem}.{suffix}", table(group, caption, objectives))
+    def __init__(
+        self,
+        folder: Path,
+        sweep: pd.DataFrame,
+        groups: list[Group],
+        shares: list[list[breakdown.Row]],
+    ) -> None:
+        self._folder = folder
+        self._source = _digest(sweep)
+        self._tables: dict[Path, Callable[[], str]] = {}
+        #: By path without a suffix: the title, and what makes the plot.
+        self._figures: dict[Path, tuple[str, Callable[[], plots.Plot]]] = {}
+
+        archs = plots.architectures(groups)
+        for group, stem, blocks in zip(groups, _stems(groups), shares, strict=True):
+            caption = f"{sweep.attrs['name'] or 'Sweep'}: the Pareto front of {group.title}"
+            for suffix, table in _TABLES.items():
+                self._tables[folder / "tables" / (stem + suffix)] = partial(table, group, caption)
+            makers: dict[str, Callable[[], plots.Plot]] = {}
+            makers["pareto"] = partial(plots.pareto_chart, group, archs)
+            if group.digit_measures:
+                makers["digit-size"] = partial(plots.digit_size_chart, group, archs)
+            if blocks:
+                makers["area"] = partial(plots.area_chart, blocks)
+            for kind, make in makers.items():
+                self._figures[folder / "figures" / f"{stem}-{kind}"] = (group.caption, make)
+
+    def claim(self) -> None:
+        images = [stem.with_suffix(suffix) for stem in self._figures for suffix in drawing.SUFFIXES]
+        for path in [*self._tables, *images]:
+            files.claim(path)
+
+    def remove_stale(self) -> None:
+        present = [*self._folder.glob("figures/*"), *self._folder.glob("tables/*")]
+        files.remove_unless_from(self._source, present)
+
+    def write(self) -> None:
+        for path, text in self._tables.items():
+            files.write(path, text(), self._source)
+        with drawing.engine() as draw:
+            for number, (stem, (title, make)) in enumerate(self._figures.items(), start=1):
+                print(f"figure {number} of {len(self._figures)}: {stem.name}", file=sys.stderr)
+                chart = plots.styled(make().properties(title=title)).to_dict(validate=False)
+                for suffix, image in zip(drawing.SUFFIXES, draw(chart), strict=True):
+                    files.write(stem.with_suffix(suffix), image, self._source)

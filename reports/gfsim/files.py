@@ -1,16 +1,108 @@
-"""Writes files so that a reader never sees half of one."""
+"""The guard: every file is written or removed here, and only if gfsim wrote what is there.
+
+A file says so in a mark near its start. The mark holds the file's name, so a copy under another
+name is its owner's.
+"""
 
 import os
+import re
+import struct
+import uuid
+import zlib
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from gfsim import unmarked
+from gfsim.errors import BadInput
 
-def replace(path: Path, content: str | bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
+_HEAD_BYTES = 4096
+_PNG_HEADER_BYTES = 33
+# The template writes this, and the program knows a page by it too.
+_PAGE_START = re.compile(
+    rb'<!doctype html>\n<html lang="en">\n<head>\n(<meta .*\n)*'
+    rb'<meta name="generator" content="gfsim">'
+)
+
+
+def _in_comment(comment: bytes, content: bytes, mark: bytes) -> bytes:
+    return comment % mark + content
+
+
+def _in_png(content: bytes, mark: bytes) -> bytes:
+    text = b"Comment\0" + mark
+    chunk = struct.pack(f">I4s{len(text)}sI", len(text), b"tEXt", text, zlib.crc32(b"tEXt" + text))
+    return content[:_PNG_HEADER_BYTES] + chunk + content[_PNG_HEADER_BYTES:]
+
+
+def _in_pdf(content: bytes, mark: bytes) -> bytes:
+    """The comment moves every object, so the offsets in the table at the end must follow."""
+    comment = b"%% %s\n" % mark
+    objects, keyword, table = content.rpartition(b"\nxref\n")
+    offset = rb"\d{10}(?= \d{5} n)|(?<=startxref\n)\d+"
+    table = re.sub(offset, lambda old: b"%010d" % (int(old[0]) + len(comment)), table)
+    header, gap, objects = objects.partition(b"\n\n")
+    return header + gap + comment + objects + keyword + table
+
+
+_MARKERS: dict[str, Callable[[bytes, bytes], bytes]] = {
+    ".js": partial(_in_comment, b"// %s\n"),
+    ".md": partial(_in_comment, b"<!-- %s -->\n"),
+    ".tex": partial(_in_comment, b"%% %s\n"),
+    ".pdf": _in_pdf,
+    ".png": _in_png,
+}
+
+
+def _mark_start(path: Path) -> bytes:
+    return b"gfsim wrote and may replace %s [" % os.fsencode(path.name)
+
+
+def _head(path: Path) -> bytes:
+    """Nothing, unless it is a plain file that can be read."""
+    if path.is_symlink() or not path.is_file() or not os.access(path, os.R_OK):
+        return b""
+    with path.open("rb") as file:
+        return file.read(_HEAD_BYTES)
+
+
+def read_mark(path: Path) -> str | None:
+    """The source that gfsim wrote the file from, "" if it names none, or None if it is not ours."""
+    head = _head(path)
+    if path.suffix == ".html":
+        return "" if _PAGE_START.match(head) else None
+    if mark := re.search(re.escape(_mark_start(path)) + rb"(\w*)\]", head):
+        return mark[1].decode()
+    return "" if unmarked.is_ours(path, _head) else None
+
+
+def claim(path: Path) -> None:
+    """Refuses a place that holds something of another's."""
+    if os.path.lexists(path.parent) and not path.parent.is_dir():
+        raise BadInput(f"{path.parent} is not a folder; move it away")
+    if os.path.lexists(path) and read_mark(path) is None:
+        raise BadInput(f"{path} exists, and gfsim did not write it; move it away")
+
+
+def write(path: Path, content: str | bytes, source: str = "") -> None:
+    """A reader sees the old file or the new one, never half of one."""
+    claim(path)
+    data = content.encode() if isinstance(content, str) else content
+    if path.suffix in _MARKERS:
+        data = _MARKERS[path.suffix](data, _mark_start(path) + source.encode() + b"]")
+    draft = path.with_name(f".gfsim-{uuid.uuid4().hex}")
     try:
-        partial.write_bytes(content.encode() if isinstance(content, str) else content)
-        partial.replace(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(data)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise OSError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        partial.unlink(missing_ok=True)
+
+
+def remove_unless_from(source: str, paths: list[Path]) -> None:
+    """Removes those of the files that gfsim wrote from another source."""
+    for path in [path for path in paths if read_mark(path) not in (None, source)]:
+        path.unlink()

@@ -1,26 +1,24 @@
 """Pareto fronts of result frames."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from gfsim import fields
 from gfsim.errors import BadInput
-from gfsim.fields import MAXIMISED
+from gfsim.goals import Constraints, Goals, Names, Objectives, goals_of, remember
 
-Constraints = Mapping[str, Mapping[str, float]]
 Mask = npt.NDArray[np.bool_]
-
-_DEFAULT_OBJECTIVES = ("area_ge", "time_ns")
-_FPGA_OBJECTIVES = ("luts", "time_levels")
-_DEFAULT_GROUP_BY = ("op", "m", "curve", "technology")
 
 
 def _require_columns(frame: pd.DataFrame, names: Iterable[str]) -> None:
     for name in names:
         if name not in frame:
-            raise BadInput(f"there is no column {name!r}; there are: {', '.join(frame.columns)}")
+            known = ", ".join(map(str, frame.columns))
+            raise BadInput(f"there is no column {name!r}; there are: {known}")
 
 
 def numbers(frame: pd.DataFrame, names: Sequence[str]) -> npt.NDArray[np.float64]:
@@ -32,39 +30,46 @@ def numbers(frame: pd.DataFrame, names: Sequence[str]) -> npt.NDArray[np.float64
     return frame[list(names)].to_numpy(dtype=float, na_value=np.nan, copy=True)
 
 
-def objectives_of(frame: pd.DataFrame) -> list[str]:
-    return list(frame.attrs.get("objectives", _DEFAULT_OBJECTIVES))
-
-
-def group_by_of(frame: pd.DataFrame) -> list[str]:
-    return [name for name in frame.attrs.get("group_by", _DEFAULT_GROUP_BY) if name in frame]
-
-
-def group_numbers(frame: pd.DataFrame, keys: Sequence[str]) -> npt.NDArray[np.intp]:
-    """Each row's group, numbered in order of appearance."""
-    _require_columns(frame, keys)
-    if not keys:
-        return np.zeros(len(frame), dtype=np.intp)
-    return np.asarray(frame.groupby(list(keys), dropna=False, sort=False).ngroup(), dtype=np.intp)
-
-
 def is_ok(frame: pd.DataFrame) -> Mask:
     if "status" not in frame:
         return np.ones(len(frame), dtype=bool)
     return frame["status"].isin(["ok"]).to_numpy(copy=True)
 
 
-def is_eligible(frame: pd.DataFrame, constraints: Constraints | None = None) -> Mask:
-    """Which rows are `ok` and meet the constraints, by default those of their sweep."""
-    if constraints is None:
-        constraints = frame.attrs.get("constraints") or {}
+def is_eligible(frame: pd.DataFrame, goals: Goals) -> Mask:
+    """Which rows are `ok` and meet the constraints."""
     eligible = is_ok(frame)
-    for name, bounds in constraints.items():
-        if not set(bounds) <= {"min", "max"}:
-            raise BadInput(f"a constraint has 'min' and 'max', but that on {name} has {bounds}")
+    for name, bounds in goals.constraints.items():
         values = numbers(frame, [name])[:, 0]
         eligible &= (values >= bounds.get("min", -np.inf)) & (values <= bounds.get("max", np.inf))
     return eligible
+
+
+def is_on_fpga(frame: pd.DataFrame) -> Mask:
+    if "luts" not in frame or "technology" not in frame:
+        return np.zeros(len(frame), dtype=bool)
+    return frame["luts"].notna().to_numpy()
+
+
+def group_numbers(keys: pd.DataFrame) -> npt.NDArray[np.intp]:
+    """A number for each row, the same for equal rows, in order of appearance."""
+    if keys.empty:
+        return np.zeros(len(keys), dtype=np.intp)
+    return np.asarray(keys.groupby(list(keys), dropna=False, sort=False).ngroup(), dtype=np.intp)
+
+
+def group_keys(frame: pd.DataFrame, group_by: list[str] | None) -> pd.DataFrame:
+    """Rows compete if they agree in all of these columns."""
+    if group_by is not None:
+        _require_columns(frame, group_by)
+        return frame[group_by]
+    keys = frame[fields.present(frame, fields.schema()["group_by"])].copy()
+    groups = group_numbers(keys)
+    # A normal basis has no modulus, and so competes with the others while they have only one.
+    for name in fields.present(frame, fields.schema()["split_by"]):
+        values = frame[name].where(is_ok(frame))
+        keys[name] = values.where(values.groupby(groups).transform("nunique") > 1).array
+    return keys
 
 
 def _undominated(costs: npt.NDArray[np.float64]) -> Mask:
@@ -80,56 +85,61 @@ def _undominated(costs: npt.NDArray[np.float64]) -> Mask:
     return keep[inverse.reshape(-1)]
 
 
-def is_on_front(
-    frame: pd.DataFrame,
-    objectives: Sequence[str],
-    group_by: Sequence[str],
-    constraints: Constraints | None = None,
-) -> Mask:
-    if not objectives:
-        raise BadInput("a front needs at least one objective")
-    costs = numbers(frame, objectives) * [-1 if name in MAXIMISED else 1 for name in objectives]
-    # As in a sweep, the default objectives mean an FPGA's own in its groups.
-    has_fpga_fields = set(_FPGA_OBJECTIVES) <= set(frame)
-    if (
-        list(objectives) == list(_DEFAULT_OBJECTIVES)
-        and "technology" in group_by
-        and has_fpga_fields
-    ):
-        on_fpga = frame["luts"].notna().to_numpy()
-        if on_fpga.any():
-            costs[on_fpga] = numbers(frame, _FPGA_OBJECTIVES)[on_fpga]
-    candidates = np.flatnonzero(is_eligible(frame, constraints) & ~np.isnan(costs).any(axis=1))
-    groups = group_numbers(frame, group_by)[candidates]
+def _costs(frame: pd.DataFrame, objectives: Mapping[str, str]) -> npt.NDArray[np.float64]:
+    signs = [-1 if direction == "max" else 1 for direction in objectives.values()]
+    return numbers(frame, list(objectives)) * signs
+
+
+def is_on_front(frame: pd.DataFrame, goals: Goals) -> Mask:
+    costs = _costs(frame, goals.objectives)
+    if (on_fpga := is_on_fpga(frame)).any():
+        costs[on_fpga] = _costs(frame, goals.fpga_objectives)[on_fpga]
+    candidates = np.flatnonzero(is_eligible(frame, goals) & ~np.isnan(costs).any(axis=1))
+    groups = group_numbers(group_keys(frame, goals.group_by))[candidates]
     on_front = np.zeros(len(frame), dtype=bool)
     for _, rows in pd.Series(candidates).groupby(groups):
         on_front[rows] = _undominated(costs[rows])
     return on_front
 
 
-def as_names(names: str | Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
+def objectives_for(rows: pd.DataFrame, goals: Goals) -> dict[str, str]:
+    return goals.fpga_objectives if is_on_fpga(rows).all() else goals.objectives
+
+
+def lacking(frame: pd.DataFrame, goals: Goals) -> list[str]:
+    """A sentence for each technology that has no figure for some goal."""
+    if "technology" not in frame:
+        return []
+    sentences = []
+    for technology, rows in frame[is_ok(frame)].groupby("technology", sort=False, observed=True):
+        names = fields.present(rows, [*objectives_for(rows, goals), *goals.constraints])
+        if absent := " or ".join(name for name in names if rows[name].isna().all()):
+            sentences.append(f"No design on {technology} has {absent}, so none is on a front.")
+    return sentences
+
+
+def warn_of_lacking(frame: pd.DataFrame, goals: Goals) -> None:
+    for sentence in lacking(frame, goals):
+        warnings.warn(sentence, stacklevel=3)
 
 
 def pareto(
     frame: pd.DataFrame,
-    objectives: str | Sequence[str] | None = None,
+    objectives: Objectives | None = None,
     *,
-    group_by: str | Sequence[str] | None = None,
+    group_by: Names | None = None,
     constraints: Constraints | None = None,
 ) -> pd.DataFrame:
     """The rows that are on their group's front, in their own order.
 
-    Objectives are minimised, apart from throughput and frequency, and equal points are all kept.
-    Whatever is left out is taken from the sweep that made the frame; `group_by=[]` gives one
-    front over all rows.
+    `objectives` gives "min" or "max" for each column, or only names: then throughput and frequency
+    are maximised, and the rest minimised. Equal points are all kept. Whatever is left out is taken
+    from the sweeps that made the frame; `group_by=[]` gives one front over all rows.
     """
-    objectives = objectives_of(frame) if objectives is None else as_names(objectives)
-    group_by = group_by_of(frame) if group_by is None else as_names(group_by)
-    front = frame[is_on_front(frame, objectives, group_by, constraints)].copy()
+    goals = goals_of(frame, objectives, group_by, constraints)
+    front = frame[is_on_front(frame, goals)].copy()
+    warn_of_lacking(frame, goals)
     if "pareto" in front:
-        front["pareto"] = pd.Series(True, index=front.index, dtype="boolean")
-    front.attrs.update(objectives=objectives, group_by=group_by)
-    if constraints is not None:
-        front.attrs["constraints"] = constraints
+        front["pareto"] = pd.array([True] * len(front), dtype="boolean")
+    remember(front, goals)
     return front

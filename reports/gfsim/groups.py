@@ -2,17 +2,21 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gfsim import fields, fronts
+from gfsim.goals import Goals
 
 # Where a point stands; the plots draw each in its own way.
 FRONT, DOMINATED, EXCLUDED, PUBLISHED = "front", "dominated", "excluded", "published"
+# The range of a latency that was the same for all operands that were run.
+NO_RANGE = "none seen"
 
 _DEFAULT_TECHNOLOGY = "sky130"
 _PLATFORM_DEFAULTS = {"bus.width": 32, "bus.latency": 0, "instances": 1}
@@ -27,15 +31,15 @@ class Group:
     #: The values that all of its points share, of those that decide what they compare with.
     common: dict[str, Any]
     #: The `ok` points that are drawn, in sweep order: their measures, and `arch`, `design` (a
-    #: short name), `arguments`, `command`, `standing`, `picks` and `best_at_digit`.
-    #: No column is empty.
+    #: short name), `arguments`, `command`, `standing`, `picks`, `best_at_digit` and
+    #: `latency_range`. No column is empty.
     points: pd.DataFrame
     #: How many there were before thinning.
     count: int
     x: str
     y: str
-    #: Whether the front is that of x and y alone, and so has the shape of a staircase.
-    staircase: bool
+    #: What its front is found by, with the direction of each.
+    objectives: dict[str, str]
 
     @property
     def title(self) -> str:
@@ -80,18 +84,14 @@ def _first(frame: pd.DataFrame, names: tuple[str, ...]) -> str:
     return next(iter(fields.present(frame, names)), names[0])
 
 
-def _keys(row: "pd.Series[Any]", keys: list[str]) -> list[str]:
-    parts = []
-    for key in keys:
-        if pd.notna(row.get(key)):
-            value = fields.format_parameter(row[key])
-            bare = key in ("op", "curve", "technology", "arch")
-            parts.append(value if bare else f"{key}={value}")
-    return parts
+def _key_text(name: str, value: object) -> str:
+    text = fields.format_parameter(value)
+    bare = name in ("op", "curve", "technology", "arch")
+    return fields.printable(text if bare else f"{name}={text}")
 
 
-def _axes(rows: pd.DataFrame, objectives: list[str]) -> list[str]:
-    usual = [_first(rows, fields.AREA), _first(rows, fields.TIME), *fields.MEASURES]
+def _axes(rows: pd.DataFrame, objectives: Iterable[str]) -> list[str]:
+    usual = [_first(rows, fields.AREA), _first(rows, fields.TIME), *fields.measures()]
     return fields.present(rows, [*objectives, *usual])[:2]
 
 
@@ -140,7 +140,7 @@ def _thinned(rows: pd.DataFrame, axes: list[str], limit: int) -> pd.DataFrame:
         side = side * 3 // 4
 
 
-def _records(rows: pd.DataFrame, names: list[str]) -> list[dict[str, Any]]:
+def records(rows: pd.DataFrame, names: Iterable[str]) -> list[dict[str, Any]]:
     """Each row's values by name, without those that are missing."""
     columns = {name: rows[name].tolist() for name in fields.present(rows, names)}
     return [
@@ -153,7 +153,7 @@ def name_designs(rows: pd.DataFrame, sweep: pd.DataFrame) -> tuple[list[str], li
     """Short names, with just the parameters that tell designs apart, and full argument lists."""
     designs = []
     seen = defaultdict[tuple[str, str], set[Any]](set)
-    for params in _records(rows, ["arch", "op", *fields.parameters(sweep)]):
+    for params in records(rows, ["arch", "op", *fields.parameters(sweep), "multipliers"]):
         arch = params.pop("arch")
         # `multipliers` is a parameter of a curve processor, and a result of other designs.
         if params.pop("op", None) != "scalar_mul":
@@ -167,9 +167,16 @@ def name_designs(rows: pd.DataFrame, sweep: pd.DataFrame) -> tuple[list[str], li
         words = {name: f"{name}={fields.format_parameter(params[name])}" for name in params}
         telling = (words[name] for name in words if name == "d" or len(seen[arch, name]) > 1)
         needed = (words[name] for name in words if params[name] != _PLATFORM_DEFAULTS.get(name))
-        names.append(" ".join([arch, *telling]))
-        arguments.append(" ".join([arch, *needed]))
+        names.append(fields.printable(" ".join([arch, *telling])))
+        arguments.append(fields.printable(" ".join([arch, *needed])))
     return names, arguments
+
+
+def _latency_range(point: Mapping[str, Any]) -> str:
+    least, most = point.get("latency_min_cycles"), point.get("latency_max_cycles")
+    if least == most:
+        return NO_RANGE
+    return f"{fields.format_number(least)} to {fields.format_number(most)} cycles"
 
 
 def _command(point: Mapping[str, Any], settings: Mapping[Hashable, Any]) -> str:
@@ -177,51 +184,59 @@ def _command(point: Mapping[str, Any], settings: Mapping[Hashable, Any]) -> str:
     words = ["gfsim", "run", point["arguments"]]
     name = point.get("technology", _DEFAULT_TECHNOLOGY)
     technology = settings.get("technologies", {}).get(name, name)
+    # A report is passed on to others, and must not show how its author's disk is laid out.
+    if PurePath(technology).is_absolute():
+        technology = PurePath(technology).name
     if technology != _DEFAULT_TECHNOLOGY:
         words += ["--tech", shlex.quote(technology)]
     energy = "energy_pj" in point
     if energy:
         words.append("--energy")
     # Only energy, and a latency that the data decides, depend on the operands.
-    if energy or point.get("latency_min_cycles") != point.get("latency_max_cycles"):
-        words += [f"--{key} {settings[key]}" for key in ("vectors", "seed") if key in settings]
+    if energy or _latency_range(point) != NO_RANGE:
+        given = (key for key in ("vectors", "seed") if settings.get(key) is not None)
+        words += [f"--{key} {settings[key]}" for key in given]
     return " ".join(words)
 
 
-def _make_group(rows: pd.DataFrame, sweep: pd.DataFrame, limit: int) -> Group:
-    rows = rows.dropna(axis="columns", how="all")
-    objectives = fronts.objectives_of(sweep)
+def _make_group(
+    rows: pd.DataFrame, keys: pd.DataFrame, sweep: pd.DataFrame, goals: Goals, limit: int
+) -> Group:
+    rows = rows.dropna(axis="columns", how="all").copy()
+    objectives = fronts.objectives_for(rows, goals)
     x, y = _axes(rows, objectives)
     _mark(rows)
     drawn = _thinned(rows, [x, y], limit)
     names, arguments = name_designs(drawn, sweep)
-    points = drawn.assign(design=names, arguments=arguments).dropna(axis="columns", how="all")
+    points = drawn.dropna(axis="columns", how="all").assign(design=names, arguments=arguments)
     deciding = ["arguments", "technology", "energy_pj", "latency_min_cycles", "latency_max_cycles"]
-    points["command"] = [_command(point, sweep.attrs) for point in _records(points, deciding)]
+    details = records(points, deciding)
+    points["command"] = [_command(point, sweep.attrs) for point in details]
+    points["latency_range"] = [_latency_range(point) for point in details]
     if "technology" in points and points["technology"].nunique() > 1:
-        points["design"] += " on " + points["technology"]
+        points["design"] += " on " + points["technology"].map(fields.printable)
     common = {
         key: rows[key].iloc[0]
         for key in fields.present(rows, ("op", "m"))
         if rows[key].nunique() == 1
     }
-    keys = _keys(rows.iloc[0], fronts.group_by_of(sweep))
-    return Group(keys, common, points, len(rows), x, y, staircase=objectives == [x, y])
+    values = keys.loc[rows.index[:1]].astype(object).iloc[0].dropna()
+    words = [_key_text(str(name), value) for name, value in values.items()]
+    return Group(words, common, points, len(rows), x, y, objectives)
 
 
-def split(sweep: pd.DataFrame, limit: int = 3_000, total_limit: int = 20_000) -> list[Group]:
+def split(
+    sweep: pd.DataFrame, goals: Goals, limit: int = 3_000, total_limit: int = 20_000
+) -> list[Group]:
     """The groups that have a working design. The limits are on dominated points, in each group
     and in all. A point's index is its row number in the sweep."""
     rows = sweep.reset_index(drop=True)
-    keys = fronts.group_by_of(rows)
-    if "pareto" in rows:
-        on_front = rows["pareto"].to_numpy(dtype=bool)
-    else:
-        on_front = fronts.is_on_front(rows, fronts.objectives_of(rows), keys)
-    rows["standing"] = np.select([on_front, fronts.is_eligible(rows)], [FRONT, DOMINATED], EXCLUDED)
     # pandas copies attrs in every operation.
     rows.attrs = {}
+    standings = [fronts.is_on_front(rows, goals), fronts.is_eligible(rows, goals)]
+    rows = rows.assign(standing=np.select(standings, [FRONT, DOMINATED], EXCLUDED))
     rows = rows[fronts.is_ok(rows)]
-    grouped = rows.dropna(axis="columns", how="all").groupby(fronts.group_numbers(rows, keys))
+    keys = fronts.group_keys(rows, goals.group_by)
+    grouped = rows.dropna(axis="columns", how="all").groupby(fronts.group_numbers(keys))
     limit = min(limit, total_limit // max(1, grouped.ngroups))
-    return [_make_group(members, sweep, limit) for _, members in grouped]
+    return [_make_group(members, keys, sweep, goals, limit) for _, members in grouped]

@@ -1,6 +1,5 @@
 """Charts that carry their data, for notebooks and figure files."""
 
-import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -11,12 +10,21 @@ import pandas as pd
 
 from gfsim import breakdown, charts, fields, fronts, published
 from gfsim.errors import BadInput
-from gfsim.groups import Group, split
+from gfsim.goals import Constraints, Names, Objectives, goals_of, objectives_of, read_objectives
+from gfsim.groups import Group, records, split
 from gfsim.results import StrPath, load
 
 Plot = alt.LayerChart | alt.HConcatChart | alt.VConcatChart
 
-TEXT_COLUMNS = ("arch", "design", "arguments", "standing", "picks", "best_at_digit")
+TEXT_COLUMNS = (
+    "arch",
+    "design",
+    "arguments",
+    "standing",
+    "picks",
+    "best_at_digit",
+    "latency_range",
+)
 
 
 def architectures(groups: Sequence[Group]) -> list[str]:
@@ -24,8 +32,7 @@ def architectures(groups: Sequence[Group]) -> list[str]:
 
 
 def _rows(group: Group, measures: Iterable[str]) -> list[dict[str, Any]]:
-    table = group.points[fields.present(group.points, [*TEXT_COLUMNS, *measures])]
-    return list(json.loads(table.to_json(orient="records")))
+    return records(group.points, [*TEXT_COLUMNS, *measures])
 
 
 def _name(group: Group, chart: str) -> str:
@@ -33,10 +40,10 @@ def _name(group: Group, chart: str) -> str:
 
 
 def staircase(group: Group) -> Literal["step-after", "step-before"] | None:
-    """The line's corners are on the side of the dominated points."""
-    if not group.staircase:
+    """The line along a front of x and y alone, with its corners on the dominated side."""
+    if list(group.objectives) != [group.x, group.y]:
         return None
-    return "step-before" if group.x in fields.MAXIMISED else "step-after"
+    return "step-before" if group.objectives[group.x] == "max" else "step-after"
 
 
 def pareto_chart(group: Group, archs: list[str], *, interactive: bool = False) -> alt.LayerChart:
@@ -85,22 +92,45 @@ def _stacked(titled: Sequence[tuple[str, Plot]], needs: str) -> Plot:
     return styled(stack.resolve_scale(color="independent", shape="independent"))
 
 
-def plot_pareto(frame: pd.DataFrame, x: str | None = None, y: str | None = None) -> Plot:
-    """A plot for each group. Given x or y, the front is that of the two axes."""
+def _of_axes(x: str | None, y: str | None, known: dict[str, str]) -> dict[str, str]:
+    """The axes as objectives. One that is left out is the nearest that the other has not taken."""
+    first, second, *_ = dict.fromkeys([*known, fields.TIME[0], fields.AREA[0]])
+    x = x or next(name for name in (first, second) if name != y)
+    y = y or next(name for name in (second, first) if name != x)
+    if x == y:
+        raise BadInput(f"x and y are both {x}")
+    return {name: known.get(name, usual) for name, usual in read_objectives([x, y]).items()}
+
+
+def plot_pareto(
+    frame: pd.DataFrame,
+    x: str | None = None,
+    y: str | None = None,
+    *,
+    objectives: Objectives | None = None,
+    group_by: Names | None = None,
+    constraints: Constraints | None = None,
+) -> Plot:
+    """A plot for each group, with the front that `pareto` finds. Given x or y, it is the front of
+    the two axes, in the directions that the objectives give."""
     if x or y:
-        first, second, *_ = [*fronts.objectives_of(frame), fields.TIME[0]]
-        frame = frame.drop(columns="pareto", errors="ignore")
-        frame.attrs["objectives"] = [x or first, y or second]
-    groups = split(frame)
+        # With both axes given, it does not matter whether joined sweeps agree.
+        inherited = frame.attrs.get("objectives", [x, y]) if x and y else None
+        known = objectives or inherited or objectives_of(frame)
+        objectives = _of_axes(x, y, read_objectives(known))
+    goals = goals_of(frame, objectives, group_by, constraints)
+    groups = split(frame, goals)
+    fronts.warn_of_lacking(frame, goals)
     archs = architectures(groups)
     alone = len(groups) == 1
     plots = [(group.caption, pareto_chart(group, archs, interactive=alone)) for group in groups]
     return _stacked(plots, "results")
 
 
-def plot_digit_size(frame: pd.DataFrame) -> Plot:
+def plot_digit_size(frame: pd.DataFrame, *, group_by: Names | None = None) -> Plot:
     """Latency, area and critical path against the digit size, for each group."""
-    groups = [group for group in split(frame) if group.digit_measures]
+    goals = goals_of(frame, [fields.AREA[0], fields.TIME[0]], group_by, constraints={})
+    groups = [group for group in split(frame, goals) if group.digit_measures]
     archs = architectures(groups)
     plots = [(group.caption, digit_size_chart(group, archs)) for group in groups]
     return _stacked(plots, "a digit size that varies")
@@ -109,7 +139,8 @@ def plot_digit_size(frame: pd.DataFrame) -> Plot:
 def plot_area(source: StrPath | Mapping[str, Mapping[str, Any]]) -> Plot:
     """Area by block: of the fronts in a sweep's folder, or of `run` records by name."""
     if isinstance(source, str | os.PathLike):
-        groups = split(load(source))
+        sweep = load(source)
+        groups = split(sweep, goals_of(sweep))
         titles = (group.title for group in groups)
         tables = list(zip(titles, breakdown.of_fronts(Path(source), groups), strict=True))
     else:

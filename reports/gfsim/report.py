@@ -13,11 +13,10 @@ import jinja2
 import pandas as pd
 import vl_convert
 
-from gfsim import breakdown, charts, fields, files, fronts, plots, published, results
+from gfsim import breakdown, charts, fields, figures, files, fronts, plots, published, results
 from gfsim.errors import BadInput
-from gfsim.figures import VEGA_LITE
-from gfsim.figures import write as write_figures
-from gfsim.groups import Group, name_designs, split
+from gfsim.goals import Goals, goals_of
+from gfsim.groups import NO_RANGE, Group, name_designs, records, split
 
 _PAGE = Path(__file__).parent / "page"
 _MOST_REASONS = 200
@@ -34,12 +33,13 @@ _VERDICTS = {
 def _vega_script() -> str:
     """Vega, which takes seconds to bundle and so is kept in the user's cache."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path("~/.cache").expanduser())
-    path = cache / "gfsim" / f"vega-{VEGA_LITE}-{metadata.version('vl-convert-python')}.js"
-    with contextlib.suppress(OSError):
-        return path.read_text(encoding="utf-8")
-    script = vl_convert.javascript_bundle(vl_version=VEGA_LITE)  # type: ignore[call-arg]
-    with contextlib.suppress(OSError):
-        files.replace(path, script)
+    path = cache / "gfsim" / f"vega-embed-{metadata.version('vl-convert-python')}.js"
+    if files.read_mark(path) is not None:
+        return path.read_text(encoding="utf-8").partition("\n")[2]
+    # Without a snippet this would start a JavaScript engine, which `ulimit -v` does not let run.
+    script = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
+    with contextlib.suppress(OSError, BadInput):
+        files.write(path, script)
     return script
 
 
@@ -58,10 +58,10 @@ def _chart_templates(archs: list[str]) -> dict[str, Any]:
     return {name: plots.styled(chart).to_dict(validate=False) for name, chart in templates.items()}
 
 
-def _measures(sweep: pd.DataFrame) -> list[str]:
+def _measures(sweep: pd.DataFrame, goals: Goals) -> list[str]:
     """What the page offers as axes."""
     sizes = [name for name in fields.present(sweep, fields.SIZES) if sweep[name].nunique() > 1]
-    return fields.present(sweep, [*fields.MEASURES, *fronts.objectives_of(sweep), *sizes])
+    return fields.present(sweep, [*fields.measures(), *goals.objectives, *sizes])
 
 
 def _shared_keys(groups: list[Group]) -> list[str]:
@@ -77,16 +77,17 @@ def _short_title(group: Group, shared: list[str]) -> str:
 
 def _group_data(group: Group, shares: list[breakdown.Row], measures: list[str]) -> dict[str, Any]:
     columns = fields.present(group.points, [*plots.TEXT_COLUMNS, "command", "d", *measures])
-    table = group.points[columns].to_json(orient="split", index=False, double_precision=6)
+    data = [[point.get(name) for name in columns] for point in records(group.points, columns)]
     return {
         "archs": group.archs,
         "count": group.count,
         "x": group.x,
         "y": group.y,
+        "objectives": list(group.objectives),
         "staircase": plots.staircase(group),
         "headline": group.headline,
         "digitMeasures": group.digit_measures,
-        "points": json.loads(table),
+        "points": {"columns": columns, "data": data},
         "published": published.points_for(group),
         "shares": shares,
     }
@@ -106,22 +107,22 @@ def _problems(sweep: pd.DataFrame) -> list[dict[str, Any]]:
     firsts = firsts.head(_MOST_REASONS)
     examples = name_designs(firsts, sweep)[1]
     table = firsts[["status", "reason", "points"]].assign(example=examples)
-    return list(json.loads(table.to_json(orient="records")))
+    return records(table, table.columns)
 
 
-def _constraints(sweep: pd.DataFrame) -> list[str]:
+def _constraints(goals: Goals) -> list[str]:
     signs = {"min": "≥", "max": "≤"}
     return [
         f"{fields.title(name)} {signs[side]} {bound:,.12g}"
-        for name, bounds in (sweep.attrs["constraints"] or {}).items()
+        for name, bounds in goals.constraints.items()
         for side, bound in bounds.items()
     ]
 
 
 def _sweep_section(
-    sweep: pd.DataFrame, groups: list[Group], shares: list[list[breakdown.Row]]
+    sweep: pd.DataFrame, goals: Goals, groups: list[Group], shares: list[list[breakdown.Row]]
 ) -> dict[str, Any]:
-    measures = _measures(sweep)
+    measures = _measures(sweep, goals)
     archs = plots.architectures(groups)
     shared = _shared_keys(groups)
     return {
@@ -131,20 +132,21 @@ def _sweep_section(
         "shard": sweep.attrs.get("shard", "1/1"),
         "points": len(sweep),
         "statuses": Counter(sweep["status"]),
-        "on_front": int(sweep["pareto"].sum()),
+        "on_front": sum(len(group.front) for group in groups),
         "drawn": sum(len(group.points) for group in groups),
         "operations": int(sweep.loc[fronts.is_ok(sweep), "vectors_checked"].sum()),
         "objectives": [
-            ("greatest " if name in fields.MAXIMISED else "least ") + _in_a_sentence(name)
-            for name in fronts.objectives_of(sweep)
+            ("greatest " if direction == "max" else "least ") + _in_a_sentence(name)
+            for name, direction in goals.objectives.items()
         ],
-        "constraints": _constraints(sweep),
+        "lacking": fronts.lacking(sweep, goals),
+        "constraints": _constraints(goals),
         "recommended": [_recommended(group) for group in groups],
         "problems": _problems(sweep),
         "colours": {arch: charts.COLOURS[i % len(charts.COLOURS)] for i, arch in enumerate(archs)},
         "data": {
             "titles": {name: fields.title(name) for name in measures},
-            "objectives": fronts.objectives_of(sweep),
+            "noRange": NO_RANGE,
             "groupTitles": [_short_title(group, shared) for group in groups],
             "tickText": charts.TICK_TEXT,
             "charts": _chart_templates(archs),
@@ -199,18 +201,26 @@ def _page(sweep: dict[str, Any] | None, comparison: dict[str, Any] | None) -> st
     )
 
 
-def render(folder: Path, *, figures: bool = False) -> None:
+def render(folder: Path, *, with_figures: bool = False) -> None:
+    page = folder / "report.html"
+    files.claim(page)
     cells = results.read_comparison(folder)
     comparison = None if cells is None else _comparison_section(cells)
     if not results.has_sweep(folder):
         if comparison is None:
             raise BadInput(f"{folder} holds no results of gfsim sweep or gfsim compare")
-        files.replace(folder / "report.html", _page(None, comparison))
+        files.write(page, _page(None, comparison))
         return
 
     sweep = results.load(folder)
-    groups = split(sweep)
+    goals = goals_of(sweep)
+    groups = split(sweep, goals)
     shares = breakdown.of_fronts(folder, groups)
-    files.replace(folder / "report.html", _page(_sweep_section(sweep, groups, shares), comparison))
-    if figures:
-        write_figures(folder, sweep, groups, shares)
+    paper = figures.PaperFiles(folder, sweep, groups, shares)
+    if with_figures:
+        paper.claim()
+    text = _page(_sweep_section(sweep, goals, groups, shares), comparison)
+    paper.remove_stale()
+    files.write(page, text)
+    if with_figures:
+        paper.write()

@@ -2,28 +2,44 @@
 
 import json
 import os
-import re
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from gfsim import fields
 from gfsim.errors import BadInput
+from gfsim.goals import goals_of, remember
 
 StrPath = str | os.PathLike[str]
 
 _DTYPES = {"integer": "Int64", "real": "float64", "text": "string", "boolean": "boolean"}
-# The apostrophe that keeps a spreadsheet from taking text for a formula.
-_GUARD = re.compile(r"^'(?= *[=+\-@\t\r\n])")
+_SETTINGS = ("name", "objectives", "constraints", "group_by", "split_by")
 _PROVENANCE = ("version", "shard", "technologies", "vectors", "seed")
 _COMPARISON_TEXT = ("paper", "table", "id", "verdict", "note")
+_ROWS_AT_ONCE = 5_000
 
 
 def has_sweep(folder: Path) -> bool:
-    return (folder / "results.csv").exists() or (folder / "results.db").exists()
+    return (folder / "results.db").exists()
+
+
+def _unreadable(path: Path, error: Exception) -> BadInput:
+    # The low byte is SQLite's primary result code.
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_BUSY:
+            advice = "another program has locked it; end that program's transaction, and try again"
+        case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY:
+            advice = "check its permissions and its folder's"
+        case _:
+            advice = (
+                "it is damaged, cut short or not gfsim's; "
+                "copy it again, or move it away and run the sweep again"
+            )
+    return BadInput(f"cannot read {path} ({error}): {advice}")
 
 
 @contextmanager
@@ -33,48 +49,72 @@ def _database(folder: Path) -> Iterator[sqlite3.Connection]:
         raise BadInput(f"{folder} holds no sweep: there is no results.db")
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+            # One transaction sees one sweep, even if another finishes meanwhile.
+            database.execute("BEGIN")
+            # SQLite would take the missing end of the last page for zeros.
+            if path.stat().st_size % database.execute("PRAGMA page_size").fetchone()[0]:
+                raise sqlite3.DatabaseError("its last page is incomplete")
             yield database
-    except sqlite3.Error as error:
-        raise BadInput(f"cannot read {path}: {error}") from None
+    except (sqlite3.Error, json.JSONDecodeError) as error:
+        raise _unreadable(path, error) from None
+
+
+def _frame(rows: list[tuple[str | None, int]], types: Mapping[str, str]) -> pd.DataFrame:
+    points = []
+    for text, on_front in rows:
+        if text is None:
+            raise sqlite3.DatabaseError("a point has lost its record")
+        record = json.loads(text)
+        points.append(record["params"] | record | {"pareto": bool(on_front)})
+    columns = {}
+    for name, kind in types.items():
+        values = [point.get(name) for point in points]
+        if kind == "text":
+            values = [
+                value if value is None else fields.format_parameter(value) for value in values
+            ]
+        columns[name] = pd.Series(values, dtype=_DTYPES[kind])
+    return pd.DataFrame(columns)
 
 
 def load(folder: StrPath) -> pd.DataFrame:
-    """A sweep's results, a row for each point in config order.
+    """A sweep's results, from its store: a row for each point in config order.
 
     Integers, booleans and text have pandas' nullable types. The frame's `attrs` hold the sweep's
     name, objectives, constraints and group_by, each column's unit, and how it was run.
     """
-    folder = Path(folder)
-    with _database(folder) as database:
-        meta = dict(database.execute("SELECT key, value FROM meta"))
-    path = folder / "results.csv"
-    if "sweep" not in meta or not path.is_file():
-        raise BadInput(f"the sweep in {folder} has not finished: run it again to resume")
-    sweep = json.loads(meta["sweep"])
-    dtypes = {column["name"]: _DTYPES[column["type"]] for column in sweep["columns"]}
-    try:
-        frame = pd.read_csv(path, dtype=dtypes, keep_default_na=False, na_values=[""])
-    except (ValueError, TypeError) as error:
-        raise BadInput(f"cannot read {path}: {error}") from None
-    if list(frame.columns) != list(dtypes) or frame["pareto"].isna().any():
-        raise BadInput(f"{path} does not belong with results.db: run the sweep again")
+    with _database(Path(folder)) as database:
+        meta = {
+            key: json.loads(text) for key, text in database.execute("SELECT key, value FROM meta")
+        }
+        if "sweep" not in meta:
+            raise BadInput(f"the sweep in {folder} has not finished: run it again to resume")
+        sweep, manifest = meta["sweep"], meta["manifest"]
+        types = {column["name"]: column["type"] for column in sweep["columns"]}
+        types[fields.GOALS] = "text"
+        points = database.execute(
+            "SELECT json_remove(record, '$.blocks'), pareto"
+            " FROM points LEFT JOIN results USING (key) ORDER BY position"
+        )
+        parts = [_frame(rows, types) for rows in iter(lambda: points.fetchmany(_ROWS_AT_ONCE), [])]
+    frame = pd.concat(parts or [_frame([], types)], ignore_index=True)
 
-    for name in (name for name, dtype in dtypes.items() if dtype == "string"):
-        guarded = frame[name].str.startswith("'", na=False)
-        frame.loc[guarded, name] = frame.loc[guarded, name].str.replace(_GUARD, "", regex=True)
-
-    frame.attrs = {key: sweep[key] for key in ("name", "objectives", "constraints", "group_by")}
-    manifest = json.loads(meta.get("manifest", "{}"))
+    frame.attrs = {key: sweep[key] for key in _SETTINGS if key in sweep}
     frame.attrs |= {key: manifest[key] for key in _PROVENANCE if key in manifest}
-    frame.attrs["units"] = {column["name"]: column.get("unit") for column in sweep["columns"]}
+    frame.attrs["units"] = {column["name"]: column["unit"] for column in sweep["columns"]}
+    # A sweep with nothing to split by has an empty list too, but not by the user's choice.
+    if not fields.present(frame, fields.schema()["split_by"]):
+        frame.attrs.pop("split_by", None)
+    remember(frame, goals_of(frame))
     return frame
 
 
-def front_records(folder: Path, positions: Sequence[int]) -> dict[int, dict[str, Any]]:
-    """The full records, blocks included, of the front's points in these rows of results.csv."""
+def records_at(folder: Path, positions: Sequence[int]) -> dict[int, dict[str, Any]]:
+    """The full records, blocks included, of these rows of the sweep."""
     with _database(folder) as database:
         rows = database.execute(
-            "SELECT position, record FROM front WHERE position IN (SELECT value FROM json_each(?))",
+            "SELECT position, record FROM points JOIN results USING (key)"
+            " WHERE position IN (SELECT value FROM json_each(?))",
             [json.dumps(list(positions))],
         )
         return {position: json.loads(record) for position, record in rows}

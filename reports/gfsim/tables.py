@@ -1,10 +1,10 @@
 """A group's front as a LaTeX or Markdown table."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from gfsim import fields
-from gfsim.groups import Group
+from gfsim.groups import NO_RANGE, Group
 
 _LATEX = str.maketrans(
     {
@@ -21,12 +21,14 @@ _LATEX = str.maketrans(
         "·": r"$\cdot$",
         "µ": r"$\mu$",
         "²": "$^2$",
+        "†": r"$^\dagger$",
     }
 )
+_VARIES = "† The latency varies with the operands. The figures are means."
 
 
 def _one_line(text: str) -> str:
-    return re.sub(r"[\s\x00-\x1f]+", " ", text)
+    return " ".join(fields.printable(text).split())
 
 
 def _latex_text(text: str) -> str:
@@ -37,22 +39,27 @@ def _markdown_text(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|&~$#])", r"\\\1", _one_line(text))
 
 
-def _columns(group: Group, objectives: Sequence[str]) -> list[str]:
-    return fields.present(group.points, [*group.headline, *objectives])
+def _columns(group: Group) -> list[str]:
+    return fields.present(group.points, [*group.headline, *group.objectives])
 
 
 def _body(group: Group, columns: list[str]) -> list[list[str]]:
+    rows = group.front[["design", "latency_range", *columns]].itertuples(index=False)
     return [
-        [design, *map(fields.format_number, values)]
-        for design, *values in group.front[["design", *columns]].itertuples(index=False)
+        [design if latencies == NO_RANGE else f"{design} †", *map(fields.format_number, values)]
+        for design, latencies, *values in rows
     ]
 
 
-def latex(group: Group, caption: str, objectives: Sequence[str]) -> str:
+def _varies(group: Group) -> bool:
+    return bool((group.front["latency_range"] != NO_RANGE).any())
+
+
+def latex(group: Group, caption: str) -> str:
     def row(cells: Iterable[str]) -> str:
         return "    " + " & ".join(map(_latex_text, cells)) + r" \\"
 
-    columns = _columns(group, objectives)
+    columns = _columns(group)
     heads = [fields.field(name) for name in columns]
     lines = [
         r"% Needs \usepackage{booktabs}.",
@@ -67,21 +74,23 @@ def latex(group: Group, caption: str, objectives: Sequence[str]) -> str:
         *map(row, _body(group, columns)),
         r"    \bottomrule",
         r"  \end{tabular}",
+        *([rf"  \par\smallskip{{\footnotesize {_latex_text(_VARIES)}}}"] if _varies(group) else []),
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
 
 
-def markdown(group: Group, caption: str, objectives: Sequence[str]) -> str:
+def markdown(group: Group, caption: str) -> str:
     def row(cells: Iterable[str]) -> str:
         return "| " + " | ".join(map(_markdown_text, cells)) + " |"
 
-    columns = _columns(group, objectives)
+    columns = _columns(group)
     lines = [
         f"### {_markdown_text(caption)}",
         "",
         row(["Design", *map(fields.title, columns)]),
         "|---|" + "--:|" * len(columns),
         *map(row, _body(group, columns)),
+        *(["", _VARIES] if _varies(group) else []),
     ]
     return "\n".join(lines) + "\n"

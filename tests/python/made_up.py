@@ -39,10 +39,10 @@ def points(count, fields=(163, 409)):
             "area_time": area * cycles * cpd,
             "vectors_checked": 16,
         }
-    )
+    ).round(4)
 
 
-def write_sweep(folder, frame, name="Invented"):
+def write_sweep(folder, frame, name="Invented", **manifest):
     frame = frame.assign(pareto=frame.index.isin(gfsim.pareto(frame).index))
     sweep = {
         "name": name,
@@ -56,17 +56,19 @@ def write_sweep(folder, frame, name="Invented"):
     }
     blocks = [{"name": "core.tree", "area_um2": 3}, {"name": "core.control", "area_um2": 1}]
     records = [
-        (position, json.dumps({"area_ge": area, "blocks": blocks}))
-        for position, area in frame.loc[frame["pareto"], "area_ge"].items()
+        (position, json.dumps({**record, "params": {}, "blocks": blocks}))
+        for position, record in enumerate(frame.to_dict("records"))
     ]
     folder.mkdir(parents=True, exist_ok=True)
-    frame.assign(pareto=np.where(frame["pareto"], "true", "false")).to_csv(
-        folder / "results.csv", index=False
-    )
+    (folder / "results.db").unlink(missing_ok=True)
     with closing(sqlite3.connect(folder / "results.db")) as database, database:
         database.executescript(
-            "CREATE TABLE meta(key, value); CREATE TABLE front(position, record)"
+            """CREATE TABLE meta(key, value);
+            CREATE TABLE results(key INTEGER PRIMARY KEY, record);
+            CREATE TABLE points(position INTEGER PRIMARY KEY, key, pareto)"""
         )
         database.execute("INSERT INTO meta VALUES ('sweep', ?)", [json.dumps(sweep)])
-        database.executemany("INSERT INTO front VALUES (?, ?)", records)
+        database.execute("INSERT INTO meta VALUES ('manifest', ?)", [json.dumps(manifest)])
+        database.executemany("INSERT INTO results VALUES (?, ?)", records)
+        database.executemany("INSERT INTO points VALUES (?1, ?1, ?2)", enumerate(frame["pareto"]))
     return folder

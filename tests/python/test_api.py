@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import vl_convert
+from sweeps import one_entry
 
 import gfsim as api
 from gfsim import fields
@@ -85,16 +86,21 @@ def test_frames_are_typed(folder):
     assert frame.loc[3, "area_ge"] == api.run("pb-digit-serial", {"m": 163, "d": 1})["area_ge"]
 
 
-def test_every_measure_has_a_title_and_the_programs_direction(folder):
-    with closing(sqlite3.connect(folder / "results.db")) as database:
-        (sweep,) = database.execute("SELECT value FROM meta WHERE key = 'sweep'").fetchone()
-    columns = json.loads(sweep)["columns"]
-    names = [column["name"] for column in columns]
-    results = columns[names.index("status") :]
-    numbers = {column["name"] for column in results if column["type"] in ("integer", "real")}
-    assert numbers - {"multipliers", "vectors_checked"} == set(fields.MEASURES)
-    assert {column["name"] for column in results if column["maximised"]} == fields.MAXIMISED
-    assert set(fields.parameters(api.load(folder))) & set(names[-len(results) :]) == {"multipliers"}
+def test_a_field_that_the_program_adds_is_no_parameter(folder, tmp_path, monkeypatch):
+    added = {"name": "wire_um", "label": "Wire", "type": "real", "unit": "µm", "maximised": True}
+    schema = {**fields.schema(), "fields": [*fields.schema()["fields"], added]}
+    (tmp_path / "fields.json").write_text(json.dumps(schema))
+    (tmp_path / "program").write_text(f"#!/bin/sh\ncat '{tmp_path}/fields.json'\n")
+    (tmp_path / "program").chmod(0o755)
+    monkeypatch.setenv("GFSIM_PROGRAM", str(tmp_path / "program"))
+    script = """if True:
+        import gfsim, gfsim.fields, pandas
+        frame = pandas.DataFrame({"d": [1, 2], "wire_um": [5.0, 7.0]})
+        print(gfsim.fields.parameters(frame), gfsim.fields.title("wire_um"))
+        print(gfsim.pareto(frame, "wire_um")["d"].tolist())"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == (
+        "['d'] Wire (µm)\n[2]\n"
+    )
 
 
 def test_a_sweep_without_a_folder_gives_the_same_frame(folder):
@@ -126,19 +132,47 @@ def test_compare_gives_the_programs_rows(gfsim):
         api.compare("nobody")
 
 
-def test_load_names_what_is_wrong(folder, tmp_path):
+def test_load_gives_what_the_csv_has_without_reading_it(folder, tmp_path):
+    shutil.copy(folder / "results.db", tmp_path)
+    lines = (folder / "results.csv").read_text().splitlines(keepends=True)
+    (tmp_path / "results.csv").write_text("".join(lines[:3]))
+    frame = api.load(tmp_path).drop(columns="sweep_goals")
+    table = pd.read_csv(folder / "results.csv", dtype=frame.dtypes.to_dict())
+    pd.testing.assert_frame_equal(frame, table)
+
+
+@pytest.mark.parametrize("length", [0, 50, 4096, 8192, -4096, -1])
+def test_a_truncated_store_is_named_with_what_to_do(folder, tmp_path, length):
+    (tmp_path / "results.db").write_bytes((folder / "results.db").read_bytes()[:length])
+    with pytest.raises(api.BadInput, match=r"results\.db .*cut short.*run the sweep again"):
+        api.load(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [
+        ("BEGIN EXCLUSIVE", r"results\.db .*another program has locked it"),
+        ("DELETE FROM meta", "has not finished"),
+        ("DELETE FROM results WHERE rowid = 2", "lost its record"),
+        ("UPDATE results SET record = '{'", "damaged"),
+    ],
+)
+def test_load_names_what_is_wrong(folder, tmp_path, statement, message):
     with pytest.raises(api.BadInput, match="holds no sweep"):
         api.load(tmp_path)
-    (tmp_path / "results.db").write_text("not a database, but long enough to look like one")
-    with pytest.raises(api.BadInput, match=r"cannot read .*results\.db"):
-        api.load(tmp_path)
     shutil.copy(folder / "results.db", tmp_path)
-    with pytest.raises(api.BadInput, match="has not finished"):
-        api.load(tmp_path)
-    for text in ("x,y\n1,2\n", (folder / "results.csv").read_text() + "Total\n"):
-        (tmp_path / "results.csv").write_text(text)
-        with pytest.raises(api.BadInput, match="does not belong"):
+    with closing(sqlite3.connect(tmp_path / "results.db", isolation_level=None)) as database:
+        database.execute(statement)
+        with pytest.raises(api.BadInput, match=message):
             api.load(tmp_path)
+
+
+def test_a_failed_report_raises_and_the_results_stay(tmp_path, monkeypatch):
+    api.sweep(one_entry(d=1), tmp_path)
+    monkeypatch.setenv("GFSIM_PYTHON", shutil.which("false"))
+    with pytest.raises(api.Error, match="report was not written"):
+        api.sweep(one_entry(d=[1, 2]), tmp_path)
+    assert len(api.load(tmp_path)) == 2
 
 
 def test_plots_are_valid_and_show_in_a_notebook(folder):
@@ -170,6 +204,50 @@ def test_the_manuals_examples_run(root, tmp_path, monkeypatch):
 def test_integers_are_elements_and_polynomials_and_none_is_the_default():
     curve = api.run("ecc", {"poly": 0x83, "curve.b": 0x1B, "d": None})["params"]
     assert (curve["poly"], curve["curve.b"], curve["d"]) == ([7, 1, 0], "0x1b", 7)
+
+
+@pytest.mark.parametrize("missing", [pd.NA, np.nan, None])
+def test_a_missing_value_is_the_default(missing):
+    params = {"m": 11.0, "d": missing, "poly": missing}
+    record = api.run("pb-digit-serial", params, vectors=missing, technology=missing)
+    assert record == api.run("pb-digit-serial", {"m": 11})
+    assert list(api.sweep(one_entry(d=missing))["d"]) == [8]
+
+
+@pytest.mark.parametrize(
+    ("poly", "moduli"),
+    [
+        (0x11B, ["8,4,3,1,0"]),
+        (np.array([0x11B, 0x11D]), ["8,4,3,1,0", "8,4,3,2,0"]),
+        ((8, 4, 3, 1, 0), ["8,4,3,1,0"]),
+        ([[8, 4, 3, 1, 0], 0x11D], ["8,4,3,1,0", "8,4,3,2,0"]),
+    ],
+)
+def test_a_sweep_takes_a_modulus_as_run_does(poly, moduli):
+    assert list(api.sweep(one_entry(m=8, poly=poly))["poly"]) == moduli
+
+
+def test_a_sweep_takes_elements_as_run_does():
+    frame = api.sweep({"designs": [{"arch": "ecc", "poly": 0x83, "curve.b": [0x1B, 5]}]})
+    assert list(frame["curve.b"]) == ["0x1b", "0x5"]
+
+
+def test_an_infinite_bound_is_no_limit():
+    constraints = {"area_ge": {"max": np.inf}, "d": {"min": 2, "max": float("inf")}}
+    limits = {"seconds": np.inf}
+    frame = api.sweep({**one_entry(d=[1, 2]), "constraints": constraints, "limits": limits})
+    assert frame.attrs["constraints"] == {"d": {"min": 2}}
+    assert list(frame["pareto"]) == [False, True]
+
+
+@pytest.mark.parametrize("value", [object(), 2j, np.inf, 2.5])
+def test_a_value_of_the_wrong_kind_is_bad_input(value):
+    with pytest.raises(api.BadInput, match=r"\bd\b"):
+        api.sweep(one_entry(d=value))
+    with pytest.raises(api.BadInput, match=r"\bd\b"):
+        api.run("pb-digit-serial", {"m": 8, "d": value})
+    with pytest.raises(api.BadInput, match=r"\ba\b"):
+        api.run("pb-digit-serial", {"m": 8}, inputs={"a": value, "b": 1})
 
 
 def test_a_sweep_over_cells_and_an_fpga_has_a_front_for_each(gfsim, tmp_path):

@@ -2,13 +2,17 @@ import json
 import re
 import shlex
 import shutil
+import subprocess
 
 import made_up
 import pytest
+import vl_convert
 from playwright.sync_api import expect, sync_playwright
+from sweeps import one_entry
 
 import gfsim as api
 from gfsim import groups
+from gfsim.goals import goals_of
 from gfsim.report import render
 
 AWKWARD = r"</script><img src=x onerror=alert(1)> & 100% \input{x} | $_#"
@@ -149,7 +153,12 @@ def test_infeasible_points_have_their_reason(visit, folder):
 
 
 def test_figures_and_tables(gfsim, folder):
-    assert gfsim("report", folder).returncode == 0
+    finished = gfsim("report", folder)
+    assert finished.returncode == 0
+    assert finished.stderr.splitlines()[:2] == [
+        f"reading {folder}",
+        "figure 1 of 6: mul-m163-sky130-pareto",
+    ]
     for kind in ("pareto", "digit-size", "area"):
         stem = folder / "figures" / f"mul-m163-sky130-{kind}"
         assert stem.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
@@ -160,8 +169,9 @@ def test_figures_and_tables(gfsim, folder):
     assert r"\& 100\% \textbackslash{}input\{x\} \textbar{} \$\_\#" in latex
     assert latex.split(r"\midrule")[1].count(r"\\") == len(front)
     markdown = (folder / "tables" / "mul-m163-sky130.md").read_text()
-    assert markdown.startswith(r"### \</script\>\<img")
-    assert f"| {front['area_ge'].min():,.0f} |" in markdown.splitlines()[4]
+    assert "†" not in markdown
+    assert markdown.splitlines()[1].startswith(r"### \</script\>\<img")
+    assert f"| {front['area_ge'].min():,.0f} |" in markdown.splitlines()[5]
 
 
 def test_a_hundred_thousand_points_are_thinned(visit, tmp_path):
@@ -176,14 +186,14 @@ def test_a_hundred_thousand_points_are_thinned(visit, tmp_path):
 def test_thinning_keeps_the_front_and_the_outliers():
     frame = made_up.points(5_000, fields=[163])
     frame.loc[1234, ["area_ge", "time_ns"]] = 1e9
-    (group,) = groups.split(frame, limit=300)
+    (group,) = groups.split(frame, goals_of(frame), limit=300)
     assert {1234, *api.pareto(frame).index} <= set(group.points.index)
     assert 100 < len(group.points) - len(group.front) <= 300
 
 
 def test_a_sweep_without_one_working_design(visit, tmp_path):
     frame = made_up.points(3).assign(status=["infeasible", "failed", "failed"], reason=AWKWARD)
-    render(made_up.write_sweep(tmp_path, frame), figures=True)
+    render(made_up.write_sweep(tmp_path, frame), with_figures=True)
     expect(visit(tmp_path).locator("#problems td")).to_contain_text(["failed", "2", AWKWARD])
 
 
@@ -219,3 +229,79 @@ def test_a_comparison_needs_no_sweep(visit, tmp_path):
 def test_a_folder_without_results_is_bad_input(gfsim, tmp_path):
     assert gfsim("report", tmp_path).returncode == 2
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_latency_that_varies_is_marked(visit, tmp_path):
+    frame = made_up.points(2, fields=[163]).assign(
+        area_ge=[1, 2], time_ns=[2, 1], latency_min_cycles=[7, 422], latency_max_cycles=[7, 26504]
+    )
+    render(made_up.write_sweep(tmp_path, frame, vectors=None, seed=3), with_figures=True)
+    page = visit(tmp_path)
+    for table in ("#recommended", "#table"):
+        expect(page.locator(f"{table} .varies")).to_have_text(
+            ["latency varies: 422 to 26,504 cycles"]
+        )
+        assert page.locator(f"{table} code").last.text_content().endswith("k=1 --seed 3")
+    expect(page.locator("#pareto-note")).to_contain_text("The latency of 1 design varies")
+    for suffix, dagger in (("md", "†"), ("tex", r"$^\dagger$")):
+        text = (tmp_path / f"tables/mul-m163-sky130.{suffix}").read_text()
+        assert text.count(dagger) == 2
+        assert f"k=1 {dagger}" in text
+        assert f"{dagger} The latency varies" in text
+
+
+def test_small_figures_keep_their_digits(visit, tmp_path):
+    frame = made_up.points(1).assign(throughput_mops=3.476e-5, energy_pj=1.234e-12)
+    render(made_up.write_sweep(tmp_path, frame))
+    page = visit(tmp_path)
+    page.check("#all-columns")
+    expect(page.locator("#table tbody")).to_contain_text("0.00003476")
+    (rows,) = api.plot_pareto(frame, y="energy_pj").to_dict()["datasets"].values()
+    assert rows[0]["energy_pj"] == 1.234e-12
+
+
+@pytest.fixture
+def technology(root, tmp_path):
+    def named(name):
+        contents = json.loads((root / "configs/technology/unit.json").read_text())
+        (tmp_path / "mine.json").write_text(json.dumps({**contents, "name": name}))
+        return tmp_path / "mine.json"
+
+    return named
+
+
+def test_the_page_holds_no_absolute_path(technology, tmp_path):
+    api.sweep({**one_entry(), "technology": technology("mine")}, tmp_path / "out")
+    page = (tmp_path / "out/report.html").read_text()
+    assert "--tech mine.json" in page
+    assert tmp_path.name not in page
+
+
+@pytest.mark.parametrize("goals", [{}, {"group_by": []}])
+def test_control_characters_in_a_name_are_drawn_as_spaces(technology, tmp_path, goals):
+    technologies = [technology("a\x01b\x1b\uffff<&"), "unit"]
+    frame = api.sweep({**one_entry(), "technology": technologies, **goals}, tmp_path, report=False)
+    render(tmp_path, with_figures=True)
+    assert "a b \\<" in "".join(path.read_text() for path in tmp_path.glob("tables/*.md"))
+    for plot in (api.plot_pareto(frame), api.plot_area(tmp_path)):
+        assert vl_convert.vegalite_to_pdf(plot.to_dict()).startswith(b"%PDF")
+
+
+def test_each_modulus_has_its_own_group(visit, tmp_path):
+    api.sweep(one_entry(m=8, poly=[0x11B, 0x11D]), tmp_path)
+    buttons = visit(tmp_path).locator("#groups button")
+    expect(buttons).to_have_text(["poly=8,4,3,1,0", "poly=8,4,3,2,0"])
+
+
+def test_only_the_figures_need_much_address_space(program, tmp_path, monkeypatch):
+    api.sweep(one_entry(), tmp_path, report=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "empty"))
+    limited = ["sh", "-c", 'ulimit -c 0; ulimit -v 16000000; exec "$@"', "sh"]
+    finished = subprocess.run(
+        [*limited, program, "report", tmp_path], capture_output=True, text=True, check=False
+    )
+    assert finished.returncode == 1
+    assert "ulimit -v 16000000" in finished.stderr
+    assert "stack trace" not in finished.stderr
+    assert "vegaEmbed" in (tmp_path / "report.html").read_text()
+    assert (tmp_path / "tables/mul-m11-sky130.tex").exists()

@@ -1,6 +1,6 @@
 // Draws one group at a time, from the chart templates and the points in #data.
 const $ = (selector) => document.querySelector(selector);
-const { titles, objectives, groupTitles, tickText, charts, groups } = JSON.parse($("#data").textContent);
+const { titles, noRange, groupTitles, tickText, charts, groups } = JSON.parse($("#data").textContent);
 
 const MOST_GROUP_BUTTONS = 10;
 const MOST_SVG_POINTS = 1500;
@@ -13,6 +13,7 @@ const views = new Map();
 let drawing = Promise.resolve();
 
 const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+const varies = (point) => point.latency_range !== noRange;
 
 function formatNumber(value) {
   if (value === null) return "";
@@ -62,10 +63,12 @@ function archChannels(spec) {
 
 function describePareto(onObjectives, overlay) {
   const standing = (name) => points.filter((point) => point.standing === name).length;
+  const varying = points.filter(varies).length;
   const sources = new Set(overlay.map((point) => `${point.source} (${point.technology})`));
   return [
     `Large points are the front: ${standing("front")} of ${count(group.count, "design")}.`,
-    onObjectives ? "" : `It is the front in ${objectives.map((name) => titles[name]).join(", ")}.`,
+    onObjectives ? "" : `It is the front in ${group.objectives.map((name) => titles[name]).join(", ")}.`,
+    varying ? `The latency of ${count(varying, "design")} varies with the operands; the mean is drawn.` : "",
     standing("excluded") ? "Hollow points are outside the constraints." : "",
     sources.size ? `Stars are published in ${[...sources].join("; ")}.` : "",
   ].join(" ");
@@ -135,7 +138,7 @@ function drawArea() {
 }
 
 function tableColumns() {
-  const brief = [...group.headline, ...objectives].filter((name) => measures.includes(name));
+  const brief = [...group.headline, ...group.objectives].filter((name) => measures.includes(name));
   return [...new Set([...brief, ...($("#all-columns").checked ? measures : [])])];
 }
 
@@ -158,8 +161,9 @@ function drawTableHead() {
 function tableRow(point, columns) {
   const design = element("details", {}, element("summary", {}, point.design),
     element("code", { className: "command" }, point.command));
+  const range = element("small", { className: "varies" }, `latency varies: ${point.latency_range}`);
   return element("tr", {},
-    element("td", {}, design),
+    element("td", {}, design, varies(point) ? range : ""),
     element("td", { className: "choice" }, point.picks || STANDINGS[point.standing]),
     ...columns.map((name) => element("td", { className: "number" }, formatNumber(point[name]))));
 }
