@@ -14,7 +14,7 @@ from gfsim.goals import Constraints, Goals, Names, Objectives, goals_of, remembe
 Mask = npt.NDArray[np.bool_]
 
 
-def _require_columns(frame: pd.DataFrame, names: Iterable[str]) -> None:
+def require_columns(frame: pd.DataFrame, names: Iterable[str]) -> None:
     for name in names:
         if name not in frame:
             known = ", ".join(map(str, frame.columns))
@@ -23,7 +23,7 @@ def _require_columns(frame: pd.DataFrame, names: Iterable[str]) -> None:
 
 def numbers(frame: pd.DataFrame, names: Sequence[str]) -> npt.NDArray[np.float64]:
     """The columns as a matrix, with NaN where a field does not apply."""
-    _require_columns(frame, names)
+    require_columns(frame, names)
     for name in names:
         if not pd.api.types.is_numeric_dtype(frame[name]):
             raise BadInput(f"the column {name!r} does not hold numbers")
@@ -55,13 +55,16 @@ def group_numbers(keys: pd.DataFrame) -> npt.NDArray[np.intp]:
     """A number for each row, the same for equal rows, in order of appearance."""
     if keys.empty:
         return np.zeros(len(keys), dtype=np.intp)
-    return np.asarray(keys.groupby(list(keys), dropna=False, sort=False).ngroup(), dtype=np.intp)
+    groups = keys.reset_index(drop=True).groupby(
+        list(keys), dropna=False, sort=False, observed=True
+    )
+    return np.asarray(groups.ngroup(), dtype=np.intp)
 
 
 def group_keys(frame: pd.DataFrame, group_by: list[str] | None) -> pd.DataFrame:
     """Rows compete if they agree in all of these columns."""
     if group_by is not None:
-        _require_columns(frame, group_by)
+        require_columns(frame, group_by)
         return frame[group_by]
     keys = frame[fields.present(frame, fields.schema()["group_by"])].copy()
     groups = group_numbers(keys)
@@ -91,7 +94,7 @@ def _costs(frame: pd.DataFrame, objectives: Mapping[str, str]) -> npt.NDArray[np
 
 
 def is_on_front(frame: pd.DataFrame, goals: Goals) -> Mask:
-    costs = _costs(frame, goals.objectives)
+    costs = _costs(frame, objectives_for(frame, goals))
     if (on_fpga := is_on_fpga(frame)).any():
         costs[on_fpga] = _costs(frame, goals.fpga_objectives)[on_fpga]
     candidates = np.flatnonzero(is_eligible(frame, goals) & ~np.isnan(costs).any(axis=1))
@@ -103,7 +106,8 @@ def is_on_front(frame: pd.DataFrame, goals: Goals) -> Mask:
 
 
 def objectives_for(rows: pd.DataFrame, goals: Goals) -> dict[str, str]:
-    return goals.fpga_objectives if is_on_fpga(rows).all() else goals.objectives
+    on_fpga = is_on_fpga(rows)[is_ok(rows)]
+    return goals.fpga_objectives if on_fpga.size and on_fpga.all() else goals.objectives
 
 
 def lacking(frame: pd.DataFrame, goals: Goals) -> list[str]:

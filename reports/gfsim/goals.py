@@ -106,7 +106,7 @@ def _inherited(frame: pd.DataFrame, goal: str, default: Any, meaning: Callable[[
     return first if all(other == first for other in others) else meaning(first)
 
 
-def objectives_of(frame: pd.DataFrame) -> dict[str, str]:
+def _objectives_of(frame: pd.DataFrame) -> dict[str, str]:
     cells, fpga = _default_objectives("cells"), _default_objectives("fpga")
     return read_objectives(
         _inherited(frame, "objectives", cells, lambda o: cells if o == fpga else o)
@@ -133,7 +133,7 @@ def goals_of(
     if constraints is None:
         constraints = _inherited(frame, "constraints", {}, dict)
     return Goals(
-        objectives_of(frame) if objectives is None else read_objectives(objectives),
+        _objectives_of(frame) if objectives is None else read_objectives(objectives),
         read_constraints(constraints),
         _group_by_of(frame) if group_by is None else _read_names(group_by, "group_by"),
     )

@@ -144,7 +144,11 @@ def records(rows: pd.DataFrame, names: Iterable[str]) -> list[dict[str, Any]]:
     """Each row's values by name, without those that are missing."""
     columns = {name: rows[name].tolist() for name in fields.present(rows, names)}
     return [
-        {name: value for name, value in zip(columns, row, strict=True) if pd.notna(value)}
+        {
+            name: value
+            for name, value in zip(columns, row, strict=True)
+            if pd.notna(value) is not False
+        }
         for row in zip(*columns.values(), strict=True)
     ]
 
@@ -152,7 +156,7 @@ def records(rows: pd.DataFrame, names: Iterable[str]) -> list[dict[str, Any]]:
 def name_designs(rows: pd.DataFrame, sweep: pd.DataFrame) -> tuple[list[str], list[str]]:
     """Short names, with just the parameters that tell designs apart, and full argument lists."""
     designs = []
-    seen = defaultdict[tuple[str, str], set[Any]](set)
+    seen = defaultdict[tuple[str, str], set[str]](set)
     for params in records(rows, ["arch", "op", *fields.parameters(sweep), "multipliers"]):
         arch = params.pop("arch")
         # `multipliers` is a parameter of a curve processor, and a result of other designs.
@@ -160,7 +164,7 @@ def name_designs(rows: pd.DataFrame, sweep: pd.DataFrame) -> tuple[list[str], li
             params.pop("multipliers", None)
         designs.append((arch, params))
         for name, value in params.items():
-            seen[arch, name].add(value)
+            seen[arch, name].add(str(value))
 
     names, arguments = [], []
     for arch, params in designs:
@@ -230,6 +234,7 @@ def split(
 ) -> list[Group]:
     """The groups that have a working design. The limits are on dominated points, in each group
     and in all. A point's index is its row number in the sweep."""
+    fronts.require_columns(sweep, ["arch"])
     rows = sweep.reset_index(drop=True)
     # pandas copies attrs in every operation.
     rows.attrs = {}

@@ -10,13 +10,13 @@ import pandas as pd
 
 from gfsim import breakdown, charts, fields, fronts, published
 from gfsim.errors import BadInput
-from gfsim.goals import Constraints, Names, Objectives, goals_of, objectives_of, read_objectives
+from gfsim.goals import Constraints, Names, Objectives, goals_of, read_objectives
 from gfsim.groups import Group, records, split
 from gfsim.results import StrPath, load
 
 Plot = alt.LayerChart | alt.HConcatChart | alt.VConcatChart
 
-TEXT_COLUMNS = (
+_TEXT_COLUMNS = (
     "arch",
     "design",
     "arguments",
@@ -31,8 +31,16 @@ def architectures(groups: Sequence[Group]) -> list[str]:
     return list(dict.fromkeys(arch for group in groups for arch in group.archs))
 
 
-def _rows(group: Group, measures: Iterable[str]) -> list[dict[str, Any]]:
-    return records(group.points, [*TEXT_COLUMNS, *measures])
+def _rounded(value: object) -> object:
+    """An axis would magnify differences that are too small to be written on it."""
+    if not isinstance(value, float):
+        return value
+    return float(f"{value:.6g}" if abs(value) < 1e6 else f"{value:.0f}")
+
+
+def rows(group: Group, columns: Iterable[str]) -> list[dict[str, Any]]:
+    points = records(group.points, [*_TEXT_COLUMNS, *columns])
+    return [{name: _rounded(value) for name, value in point.items()} for point in points]
 
 
 def _name(group: Group, chart: str) -> str:
@@ -51,7 +59,7 @@ def pareto_chart(group: Group, archs: list[str], *, interactive: bool = False) -
     measures = {name: fields.title(name) for name in group.headline}
     papers = [point for point in published.points_for(group) if set(axes) <= point.keys()]
     return charts.pareto(
-        alt.InlineData(values=_rows(group, measures) + papers),
+        alt.InlineData(values=rows(group, measures) + papers),
         *axes,
         measures,
         charts.Architectures(archs, group.archs),
@@ -64,7 +72,7 @@ def pareto_chart(group: Group, archs: list[str], *, interactive: bool = False) -
 
 def digit_size_chart(group: Group, archs: list[str]) -> alt.HConcatChart:
     measures = {name: fields.title(name) for name in group.headline}
-    data = alt.InlineData(values=_rows(group, ["d", *measures]))
+    data = alt.InlineData(values=rows(group, ["d", *measures]))
     looks = charts.Architectures(archs, group.archs)
     panels = (
         charts.digit_size(data, y, measures, looks, name=_name(group, y))
@@ -92,11 +100,22 @@ def _stacked(titled: Sequence[tuple[str, Plot]], needs: str) -> Plot:
     return styled(stack.resolve_scale(color="independent", shape="independent"))
 
 
-def _of_axes(x: str | None, y: str | None, known: dict[str, str]) -> dict[str, str]:
-    """The axes as objectives. One that is left out is the nearest that the other has not taken."""
-    first, second, *_ = dict.fromkeys([*known, fields.TIME[0], fields.AREA[0]])
-    x = x or next(name for name in (first, second) if name != y)
-    y = y or next(name for name in (second, first) if name != x)
+def _beside(axis: str, candidates: Iterable[str]) -> str:
+    """The first that measures something else than the axis does."""
+    alike = next((kind for kind in (fields.AREA, fields.TIME) if axis in kind), (axis,))
+    return next(name for name in (*candidates, fields.TIME[0], fields.AREA[0]) if name not in alike)
+
+
+def _of_axes(
+    frame: pd.DataFrame, x: str | None, y: str | None, objectives: Objectives | None
+) -> dict[str, str]:
+    """The axes as objectives. One that is left out is taken from the objectives."""
+    if x and y:
+        # It does not matter, then, whether joined sweeps agree.
+        objectives = objectives or frame.attrs.get("objectives", [x, y])
+    known = fronts.objectives_for(frame, goals_of(frame, objectives, ["technology"], {}))
+    x = x or _beside(str(y), known)
+    y = y or _beside(x, reversed(list(known)[:2]))
     if x == y:
         raise BadInput(f"x and y are both {x}")
     return {name: known.get(name, usual) for name, usual in read_objectives([x, y]).items()}
@@ -114,10 +133,7 @@ def plot_pareto(
     """A plot for each group, with the front that `pareto` finds. Given x or y, it is the front of
     the two axes, in the directions that the objectives give."""
     if x or y:
-        # With both axes given, it does not matter whether joined sweeps agree.
-        inherited = frame.attrs.get("objectives", [x, y]) if x and y else None
-        known = objectives or inherited or objectives_of(frame)
-        objectives = _of_axes(x, y, read_objectives(known))
+        objectives = _of_axes(frame, x, y, objectives)
     goals = goals_of(frame, objectives, group_by, constraints)
     groups = split(frame, goals)
     fronts.warn_of_lacking(frame, goals)
@@ -145,4 +161,6 @@ def plot_area(source: StrPath | Mapping[str, Mapping[str, Any]]) -> Plot:
         tables = list(zip(titles, breakdown.of_fronts(Path(source), groups), strict=True))
     else:
         tables = [("Area by block", breakdown.shares(source.items()))]
-    return _stacked([(title, area_chart(rows)) for title, rows in tables if rows], "block areas")
+    return _stacked(
+        [(title, area_chart(shares)) for title, shares in tables if shares], "block areas"
+    )

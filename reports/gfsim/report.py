@@ -76,8 +76,9 @@ def _short_title(group: Group, shared: list[str]) -> str:
 
 
 def _group_data(group: Group, shares: list[breakdown.Row], measures: list[str]) -> dict[str, Any]:
-    columns = fields.present(group.points, [*plots.TEXT_COLUMNS, "command", "d", *measures])
-    data = [[point.get(name) for name in columns] for point in records(group.points, columns)]
+    points = plots.rows(group, ["command", "d", *measures])
+    columns = list(dict.fromkeys(name for point in points for name in point))
+    data = [[point.get(name) for name in columns] for point in points]
     return {
         "archs": group.archs,
         "count": group.count,

@@ -91,6 +91,9 @@ def load(folder: StrPath) -> pd.DataFrame:
             raise BadInput(f"the sweep in {folder} has not finished: run it again to resume")
         sweep, manifest = meta["sweep"], meta["manifest"]
         types = {column["name"]: column["type"] for column in sweep["columns"]}
+        # A goal may name a parameter that none of the designs has.
+        for name in [*sweep["objectives"], *sweep["constraints"]]:
+            types.setdefault(name, "integer")
         types[fields.GOALS] = "text"
         points = database.execute(
             "SELECT json_remove(record, '$.blocks'), pareto"

@@ -154,6 +154,9 @@ def test_the_order_of_objectives_changes_nothing_for_an_fpga():
     front = gfsim.pareto(frame, ["time_ns", "area_ge"])
     assert list(front.index) == list(frame.index[frame["pareto"]])
     assert set(front["technology"]) == {"sky130", "xilinx7"}
+    on_fpga = frame.query("technology == 'xilinx7'")
+    axes = gfsim.plot_pareto(on_fpga, x="time_levels").to_dict()["encoding"]
+    assert axes["y"]["field"] == "luts"
     with pytest.warns(UserWarning, match="No design on xilinx7 has area_ge"):
         gfsim.pareto(frame, ["area_ge", "latency_cycles"])
 

@@ -203,6 +203,7 @@ def test_a_sweep_without_one_working_design(visit, tmp_path):
         ({"objectives": ["bus.width", "transaction_cycles"]}, "Bus width (bits)"),
         ({"objectives": ["fmax_mhz"], "group_by": [], "technology": ["unit", "sky130"]}, "(MHz)"),
         ({"constraints": {"area_ge": {"max": 1}}}, "Area (GE)"),
+        ({"objectives": ["area_ge", "T"], "constraints": {"T": {"max": 2}}}, "Area (GE)"),
     ],
 )
 def test_other_goals_are_drawn(visit, tmp_path, goals, axis):
