@@ -36,7 +36,8 @@ def _plain(value: Any, name: str = "") -> Any:
         return None
     if not isinstance(value, str | int | float):
         raise BadInput(f"{name or 'a value'} cannot be {value!r}")
-    if isinstance(value, float) and value.is_integer():
+    # A larger float has lost bits.
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         value = int(value)
     if type(value) is int and (name == "poly" or name.startswith("curve.")):
         return hex(value)

@@ -240,7 +240,7 @@ def test_an_infinite_bound_is_no_limit():
     assert list(frame["pareto"]) == [False, True]
 
 
-@pytest.mark.parametrize("value", [object(), 2j, np.inf, 2.5])
+@pytest.mark.parametrize("value", [object(), 2j, np.inf, 2.5, 1e30])
 def test_a_value_of_the_wrong_kind_is_bad_input(value):
     with pytest.raises(api.BadInput, match=r"\bd\b"):
         api.sweep(one_entry(d=value))
