@@ -19,7 +19,7 @@ StrPath = str | os.PathLike[str]
 _DTYPES = {"integer": "Int64", "real": "float64", "text": "string", "boolean": "boolean"}
 _SETTINGS = ("name", "objectives", "constraints", "group_by", "split_by")
 _PROVENANCE = ("version", "shard", "technologies", "vectors", "seed")
-_COMPARISON_TEXT = ("paper", "table", "id", "verdict", "note")
+_COMPARISON_TEXT = ("paper", "table", "id", "verdict", "note", "printed_text")
 _ROWS_AT_ONCE = 5_000
 
 

@@ -2,7 +2,9 @@ import json
 import re
 import shlex
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import made_up
 import pytest
@@ -12,6 +14,7 @@ from sweeps import one_entry
 
 import gfsim as api
 from gfsim import groups
+from gfsim.fields import format_parameter
 from gfsim.goals import goals_of
 from gfsim.report import render
 
@@ -306,3 +309,21 @@ def test_only_the_figures_need_much_address_space(program, tmp_path, monkeypatch
     assert "stack trace" not in finished.stderr
     assert "vegaEmbed" in (tmp_path / "report.html").read_text()
     assert (tmp_path / "tables/mul-m11-sky130.tex").exists()
+
+
+def test_the_first_releases_store_opens_whole(gfsim, visit, root, tmp_path):
+    shutil.copy(root / "tests/data/release-0.1.0/results.db", tmp_path)
+    with closing(sqlite3.connect(tmp_path / "results.db")) as database:
+        query = "SELECT record FROM points JOIN results USING (key) ORDER BY position"
+        records = [json.loads(record) for (record,) in database.execute(query)]
+    frame = api.load(tmp_path)
+    for row, record in zip(frame.to_dict("records"), records, strict=True):
+        values = record["params"] | record
+        for name in values.keys() - {"params", "blocks", "phases", "utilization"}:
+            if values[name] is not None:
+                assert row[name] in (values[name], format_parameter(values[name]))
+    assert list(api.pareto(frame).index) == list(frame.index[frame["pareto"]])
+
+    assert gfsim("report", tmp_path).returncode == 0
+    expect(visit(tmp_path).locator(".tally dd").first).to_have_text(str(len(records)))
+    assert "--tech /" not in (tmp_path / "report.html").read_text()
