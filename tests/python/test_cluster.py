@@ -6,6 +6,9 @@ import sys
 import distributed
 import loopback_cluster
 import pytest
+from sweeps import one_entry
+
+import gfsim as api
 
 CONFIG = {
     "designs": [
@@ -86,6 +89,18 @@ def test_a_signal_to_a_workers_program_costs_nothing(program, cluster, start_swe
     sweep = start_sweep()
     assert sweep.wait(timeout=120) == 0, sweep.stderr.read()
     assert (tmp_path / "once").exists()
+
+
+def test_points_that_cannot_be_evaluated_become_failed_rows(
+    program, config, cluster, start_sweep, tmp_path
+):
+    config.write_text(json.dumps(one_entry(d=[1, 2])))
+    script = f"""[ "$1" != evaluate ] || kill -TERM $$; exec '{program}' "$@" """
+    cluster.add_workers(1, env=stand_in(tmp_path, script))
+    assert start_sweep().wait(timeout=120) == 1
+    frame = api.load(tmp_path / "remote")
+    assert list(frame["status"]) == ["failed", "failed"]
+    assert frame["reason"].str.contains("ended by signal 15").all()
 
 
 def answers(cluster, tmp_path, workers, at_job_seven):

@@ -161,7 +161,7 @@ def test_the_order_of_objectives_changes_nothing_for_an_fpga():
         gfsim.pareto(frame, ["area_ge", "latency_cycles"])
 
 
-@pytest.mark.parametrize("column", ["poly", "b", "shift", "curve.a", "curve.b"])
+@pytest.mark.parametrize("column", ["poly", "T", "b", "shift", "curve.a", "curve.b"])
 def test_designs_that_compute_different_functions_do_not_compete(column):
     frame = frame_of((1, 1), (2, 2), (3, 3), (4, 4), (5, 5), (6, 6), (0, 0), m=[7] * 4 + [9] * 3)
     frame[column] = ["p", "q", "q", None, "r", None, "s"]
