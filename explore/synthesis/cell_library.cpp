@@ -7,15 +7,8 @@
 
 #include "base/digest.hpp"
 #include "base/errors.hpp"
-<<<<<<< HEAD
-#include "base/files.hpp"
-#include "base/text.hpp"
-#include "explore/io/gzip.hpp"
-#include "explore/synthesis/cell_function.hpp"
-=======
 #include "explore/synthesis/liberty/plain_copy.hpp"
 #include "explore/synthesis/liberty/unpack.hpp"
->>>>>>> 9c2b20b (Give the synthesis tools a plain copy of what a library says)
 
 namespace gfsim::explore {
 namespace {
@@ -98,12 +91,6 @@ void choose_gates(const Cells& logic, const OperatingPoint& point, CellLibrary& 
 
 }  // namespace
 
-<<<<<<< HEAD
-CellLibrary read_cell_library(std::string_view bytes) {
-    const std::string text = is_gzip(bytes) ? gunzip(bytes, max_liberty_bytes) : std::string(bytes);
-    const LibertyStatement source = parse_liberty(text);
-    refuse_includes(source);
-=======
 std::vector<std::pair<std::string_view, std::string>> CellLibrary::choices() const {
     return {{"flip_flop", flip_flop.name}, {"nand2", nand2.name},
             {"xor2", xor2.name},           {"or2", or2.name},
@@ -116,7 +103,6 @@ CellLibrary read_cell_library(std::string text, const std::vector<std::string>& 
     const liberty::Statement source = file.library();
     const liberty::TableReader tables(source);
     const std::vector<liberty::Cell> cells = read_cells(source, tables, dont_use);
->>>>>>> 9c2b20b (Give the synthesis tools a plain copy of what a library says)
     Cells logic;
     Cells flip_flops;
     for (const liberty::Cell& cell : cells) (cell.flip_flop ? flip_flops : logic).push_back(&cell);
