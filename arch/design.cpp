@@ -142,7 +142,8 @@ void require_all_used(const Design& design, const Settings& settings) {
             continue;
         }
         std::set<std::string> names;
-        for (const auto& entry : design.params.entries()) names.insert(entry.first);
+        const Params all = design.all_params();
+        for (const auto& entry : all.entries()) names.insert(entry.first);
         for (const Parameter& own : design.architecture->parameters) names.insert(own.name);
         throw BadInput(fmt::format("{}: {}", design.architecture->name,
                                    unknown_name("parameter", key, {names.begin(), names.end()})));
@@ -179,8 +180,14 @@ circuit::Block build_block(const Architecture& architecture, const Params& param
 
 }  // namespace
 
+Params Design::all_params() const {
+    Params all = params;
+    for (const auto& [key, value] : platform.entries()) all.set(key, value);
+    return all;
+}
+
 std::string Design::to_string() const {
-    return architecture->name + " " + params.to_string();
+    return architecture->name + " " + all_params().to_string();
 }
 
 Design resolve(std::string_view architecture, const Settings& settings) {
@@ -198,7 +205,7 @@ Design resolve_leniently(const Architecture& architecture, const Settings& setti
     } catch (const Infeasible& error) {
         design.infeasible_reason = error.what();
     }
-    resolver.complete(platform_parameters(), "", design.params);
+    resolver.complete(platform_parameters(), "", design.platform);
     design.unused = resolver.unused(design.feasible());
     return design;
 }

@@ -16,7 +16,7 @@ using Settings = std::map<std::string, std::string>;
 /// One point of the design space.
 struct Design {
     const Architecture* architecture;
-    /// With defaults filled in, sub-units' dotted parameters and the platform's included.
+    /// Of the circuit, with defaults filled in and sub-units' dotted parameters.
     Params params;
     /// Why there is no such design, or empty. If there is none, some defaults may be missing.
     std::string infeasible_reason;
@@ -24,8 +24,13 @@ struct Design {
     /// The settings that it has no use for, each with where it would apply, if that is known.
     std::map<std::string, std::string> unused;
 
+    /// The settings of the platform around it, which change nothing in the circuit.
+    Params platform;
+
     bool feasible() const { return infeasible_reason.empty(); }
     std::string operation() const { return architecture->operation(params); }
+    /// The circuit's and the platform's.
+    Params all_params() const;
     /// "gnb-dl-pipo m=163 T=4 ...". Two designs are the same if this is.
     std::string to_string() const;
 };

@@ -102,14 +102,12 @@ double race_lanes(const circuit::Circuit& circuit, Cases cases, double seconds) 
             engine.set_input(top.input_index(port), lane, value);
         }
     }
-    const int start = top.input_index("start");
+    circuit::Driver driver(top, engine);
     Stopwatch watch(seconds);
     watch.has_time_after(0);
     do {
-        for (std::int64_t edge = 0; edge <= latency; ++edge) {
-            if (edge < 2) engine.set_input(start, Bits(1, edge == 0 ? 1 : 0));
-            engine.step();
-        }
+        driver.load();
+        for (std::int64_t edge = 0; edge < latency; ++edge) engine.step();
     } while (watch.has_time_after(latency + 1));
     const double rate = engine.lanes() * watch.cycles_per_second();
     for (int lane = 0; lane < engine.lanes(); ++lane) {

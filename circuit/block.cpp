@@ -22,6 +22,13 @@ int port_index(const Block& block, const std::vector<Block::Port>& ports, std::s
 
 }  // namespace
 
+std::vector<NodeId> Block::Register::inputs() const {
+    std::vector<NodeId> nodes{next.value_or(value)};
+    for (const Update& update : updates)
+        nodes.insert(nodes.end(), {update.condition, update.value});
+    return nodes;
+}
+
 int Block::input_index(std::string_view port) const {
     return port_index(*this, inputs, "input", port);
 }
@@ -43,19 +50,16 @@ Block standalone(Block block) {
                                   .width = width,
                                   .amount = static_cast<int>(block.registers.size()),
                                   .section = Block::multiplexer_section};
-        block.registers.push_back({port.name, port.node, static_cast<NodeId>(block.nodes.size())});
-        block.nodes.push_back({.op = Op::select,
-                               .width = width,
-                               .operands = {block.inputs[block.input_index("start")].node,
-                                            block.inputs[port.copy_of].node, port.node},
-                               .section = Block::multiplexer_section});
+        const NodeId load = block.inputs[block.input_index(block.protocol.load)].node;
+        block.registers.push_back(
+            {port.name, port.node, {{load, block.inputs[port.copy_of].node}}});
     }
     block.inputs = std::move(kept);
     return block;
 }
 
 Block silent_until_done(Block block) {
-    const auto done = std::ranges::find(block.outputs, "done", &Block::Port::name);
+    const auto done = std::ranges::find(block.outputs, block.protocol.end, &Block::Port::name);
     if (done == block.outputs.end() || block.width(done->node) != 1) {
         throw CircuitError(
             fmt::format("block '{}': its operation needs an output 'done' of one bit", block.name));

@@ -3,12 +3,14 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
 #include "base/bits.hpp"
+#include "circuit/protocol.hpp"
 
 // The description of a circuit, as plain data. Builder writes it; everything else reads it.
 
@@ -133,10 +135,20 @@ struct Block {
         /// For an input that is the caller's held copy of another: that one's index, else -1.
         int copy_of = -1;
     };
+    /// At an edge it takes the value of the first update whose condition is high, or else `next`.
+    /// Without a `next` it holds, and the conditions together are its enable.
     struct Register {
+        struct Update {
+            NodeId condition;
+            NodeId value;
+        };
         std::string name;
         NodeId value;
-        NodeId next;
+        std::vector<Update> updates;
+        std::optional<NodeId> next;
+
+        /// Every node that it reads.
+        std::vector<NodeId> inputs() const;
     };
     struct Child {
         std::string name;
@@ -162,6 +174,7 @@ struct Block {
     std::string name;
     /// For a block that is a whole architecture, the name of its operation.
     std::string operation;
+    Protocol protocol;
     /// Every node follows its operands.
     std::vector<Node> nodes;
     std::map<NodeId, std::string> names;

@@ -32,7 +32,7 @@ Word Word::named(const std::string& name) const {
 }
 
 const Register& Register::reset_to(std::uint64_t value) const {
-    builder().assignments_[index_].reset_value = value;
+    builder().reset_values_[index_] = value;
     return *this;
 }
 
@@ -41,7 +41,7 @@ const Register& Register::when(Word condition, Word value) const {
     const std::string user = "register " + c.describe(*this);
     c.require_width(condition, 1, "the condition of " + user);
     c.require_width(value, width(), user);
-    c.assignments_[index_].cases.emplace_back(condition, value);
+    c.block_.registers[index_].updates.push_back({condition.node(), value.node()});
     return *this;
 }
 
@@ -61,8 +61,8 @@ const Register& Register::next(Word value) const {
     Builder& c = builder();
     const std::string user = "register " + c.describe(*this);
     c.require_width(value, width(), user);
-    if (c.assignments_[index_].otherwise) c.fail(user + " is assigned twice");
-    c.assignments_[index_].otherwise = value;
+    if (c.block_.registers[index_].next) c.fail(user + " is assigned twice");
+    c.block_.registers[index_].next = value.node();
     return *this;
 }
 
@@ -162,8 +162,7 @@ Register Builder::reg(const std::string& name, int width) {
     claim(name);
     const int index = static_cast<int>(block_.registers.size());
     const Word value = add({Op::state, width, {}, index}, {}, width).named(name);
-    block_.registers.push_back({name, value.node(), value.node()});
-    assignments_.emplace_back();
+    block_.registers.push_back({name, value.node()});
     return {value, index};
 }
 
@@ -188,7 +187,7 @@ void Builder::probe(ProbeKind kind, const std::string& name, Word bit) {
 }
 
 Block Builder::finish() {
-    for (int i = 0; i < block_.registers.size(); ++i) build_next_value(i);
+    for (int i = 0; i < block_.registers.size(); ++i) finish_register(i);
     for (const NodeId wire : wires_) {
         if (block_.nodes[wire].operands.empty()) {
             fail(fmt::format("wire '{}' is never driven", block_.names[wire]));
@@ -261,22 +260,18 @@ void Builder::count_gates(std::int64_t gates) {
     }
 }
 
-void Builder::build_next_value(int index) {
-    const Assignment& assignment = assignments_[index];
+void Builder::finish_register(int index) {
     Block::Register& reg = block_.registers[index];
-    if (!assignment.otherwise && assignment.cases.empty()) {
+    if (!reg.next && reg.updates.empty()) {
         fail(fmt::format("register '{}' is never assigned", reg.name));
     }
-    section_ = Block::multiplexer_section;
-    Word value = assignment.otherwise ? assignment.otherwise : Word(*this, reg.value);
-    for (auto choice = assignment.cases.rbegin(); choice != assignment.cases.rend(); ++choice) {
-        value = select(choice->first, choice->second, value);
-    }
-    if (assignment.reset_value) {
+    const int width = block_.width(reg.value);
+    if (reset_values_.contains(index)) {
         if (!reset_) reset_ = add({Op::reset, 1}, {}, 0).named("rst");
-        value = select(reset_, constant(value.width(), *assignment.reset_value), value);
+        reg.updates.insert(reg.updates.begin(),
+                           {reset_.node(), constant(width, reset_values_.at(index)).node()});
     }
-    reg.next = value.node();
+    count_gates(width * std::ssize(reg.updates));
 }
 
 }  // namespace gfsim::circuit

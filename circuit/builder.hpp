@@ -40,7 +40,7 @@ private:
 
 /// A register; as a Word, its present value. At a clock edge it takes its reset value if it has
 /// one and reset is high, else the value of the first `when` whose condition is high, else `next`.
-/// Without a `next` it holds. The multiplexers for all this are support gates.
+/// Without a `next` it holds. The multiplexers that cells need for this are support gates.
 class Register : public Word {
 public:
     Register(Word value, int index) : Word(value), index_(index) {}
@@ -137,24 +137,18 @@ private:
     friend class Child;
     friend class Section;
 
-    struct Assignment {
-        std::optional<std::uint64_t> reset_value;
-        std::vector<std::pair<Word, Word>> cases;
-        Word otherwise;
-    };
-
     NodeId own(Word word) const;
     void claim(const std::string& name);
     void require_identifier(const std::string& name) const;
     void count_gates(std::int64_t gates);
-    void build_next_value(int index);
+    void finish_register(int index);
 
     Block block_;
     int section_ = Block::datapath_section;
     Word start_;
     Word reset_;
     std::set<std::string> claimed_names_;
-    std::vector<Assignment> assignments_;
+    std::map<int, std::uint64_t> reset_values_;
     std::vector<NodeId> wires_;
     std::map<std::pair<int, int>, Word> child_outputs_;
 };

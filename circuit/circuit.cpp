@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <numeric>
+#include <ranges>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -18,9 +19,22 @@ Circuit::Circuit(BlockPtr top) : top_(std::move(top)) {
         const Block& block = *instances_[i].block;
         for (const Block::Register& reg : block.registers) {
             registers_.push_back({instances_[i].prefix + reg.name, block.width(reg.value), i,
-                                  driver(i, reg.value), driver(i, reg.next)});
+                                  driver(i, reg.value), add_next_value(i, reg)});
         }
     }
+}
+
+Signal Circuit::add_next_value(int instance, const Block::Register& reg) {
+    const int width = instances_[instance].block->width(reg.value);
+    Signal next = driver(instance, reg.next.value_or(reg.value));
+    for (const auto& [condition, value] : reg.updates | std::views::reverse) {
+        operands_.insert(operands_.end(),
+                         {driver(instance, condition), driver(instance, value), next});
+        first_operand_.push_back(static_cast<std::uint32_t>(operands_.size()));
+        next = static_cast<Signal>(nodes_.size());
+        nodes_.push_back(&selections_->try_emplace(width, Node{Op::select, width}).first->second);
+    }
+    return next;
 }
 
 void Circuit::add_instance(const Block& block, const std::string& prefix, int parent, int index) {

@@ -29,6 +29,7 @@ public:
         int width;
         int instance;
         Signal value;
+        /// A chain of selections, one for each update, which no block has as nodes.
         Signal next;
     };
 
@@ -57,11 +58,14 @@ private:
     void add_instance(const Block& block, const std::string& prefix, int parent, int index);
     void link_operands();
     void find_drivers();
+    Signal add_next_value(int instance, const Block::Register& reg);
 
     BlockPtr top_;
     std::vector<Instance> instances_;
     std::vector<Register> registers_;
     std::vector<const Node*> nodes_;
+    /// By width.
+    std::shared_ptr<std::map<int, Node>> selections_ = std::make_shared<std::map<int, Node>>();
     std::vector<Signal> drivers_;
     std::vector<Signal> operands_;
     std::vector<std::uint32_t> first_operand_;

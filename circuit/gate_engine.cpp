@@ -50,6 +50,12 @@ std::span<std::uint64_t> GateEngine::input_lanes(int port, int bit) {
     return slot(flat_.inputs[port] + bit);
 }
 
+void GateEngine::set_level(int port, std::span<const std::uint64_t> lanes) {
+    // Writing an input makes the engine settle again.
+    if (std::ranges::equal(lanes, slot(flat_.inputs[port]).first(lanes.size()))) return;
+    std::ranges::copy(lanes, input_lanes(port, 0).begin());
+}
+
 void GateEngine::step() {
     settle();
     const std::size_t flip_flops = flat_.first_gate - flat_.first_flip_flop;

@@ -30,6 +30,14 @@ public:
     /// One bit of an input in every lane, for writing in place.
     std::span<std::uint64_t> input_lanes(int port, int bit);
 
+    /// Of a one-bit input: in every lane, or in the first lanes.
+    void set_level(int port, bool high) { set_input(port, Bits(1, high ? 1 : 0)); }
+    void set_level(int port, std::span<const std::uint64_t> lanes);
+    /// Of a one-bit output.
+    std::span<const std::uint64_t> level(int port) {
+        return net_lanes(flat_.outputs[port].front());
+    }
+
     /// One rising clock edge.
     void step();
 

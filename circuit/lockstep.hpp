@@ -18,6 +18,8 @@ public:
     /// One rising clock edge. Throws CircuitError, naming the signal, if the engines then differ.
     void step();
     Bits output(int port) { return words_.output(port); }
+    void set_level(int port, bool high) { set_input(port, Bits(1, high ? 1 : 0)); }
+    bool level(int port) { return words_.level(port); }
 
 private:
     void require_equal(const std::string& signal, const Bits& in_words, const Bits& in_gates) const;

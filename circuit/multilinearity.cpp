@@ -6,6 +6,8 @@
 #include <array>
 #include <utility>
 
+#include "circuit/driver.hpp"
+
 namespace gfsim::circuit {
 namespace {
 
@@ -69,14 +71,36 @@ public:
         nets_[high_net] = one;
     }
 
-    Terms operator[](Net net) const { return nets_[net]; }
-    void set_reset(Terms value) { nets_[reset_net] = value; }
+    Terms output(int port, int bit) {
+        settle();
+        return nets_[flat_.outputs[port][bit]];
+    }
+    Terms level(int port) { return output(port, 0); }
+
+    void set_reset(bool high) { fill(reset_net, reset_net + 1, high ? one : zero); }
+    void set_level(int port, bool high) { set_input(port, high ? one : zero); }
     void set_input(int port, Terms value) {
-        std::fill(nets_.begin() + flat_.inputs[port], nets_.begin() + flat_.inputs[port + 1],
-                  value);
+        fill(flat_.inputs[port], flat_.inputs[port + 1], value);
+    }
+
+    void step() {
+        settle();
+        next_.clear();
+        for (const Net net : flat_.flip_flop_inputs) {
+            next_.push_back(net == unused_net ? anything : nets_[net]);
+        }
+        std::ranges::copy(next_, nets_.begin() + flat_.first_flip_flop);
+        is_settled_ = false;
+    }
+
+private:
+    void fill(Net first, Net end, Terms value) {
+        std::fill(nets_.begin() + first, nets_.begin() + end, value);
+        is_settled_ = false;
     }
 
     void settle() {
+        if (std::exchange(is_settled_, true)) return;
         Net net = flat_.first_gate;
         for (const Gate& gate : flat_.gates) {
             const auto [a, b, c] = gate.inputs;
@@ -84,71 +108,43 @@ public:
         }
     }
 
-    /// The logic must have settled.
-    void clock() {
-        next_.clear();
-        for (const Net net : flat_.flip_flop_inputs) {
-            next_.push_back(net == unused_net ? anything : nets_[net]);
-        }
-        std::ranges::copy(next_, nets_.begin() + flat_.first_flip_flop);
-    }
-
-private:
+    bool is_settled_ = false;
     const FlatNetlist& flat_;
     std::vector<Terms> nets_;
     std::vector<Terms> next_;
 };
 
-/// Resets and loads the circuit, and returns the one kind of term that its outputs may have.
-Terms load(const Block& top, Unrolling& unrolling) {
-    const int start = top.input_index("start");
-    unrolling.set_reset(one);
-    unrolling.set_input(start, zero);
-    unrolling.settle();
-    unrolling.clock();
-
-    unrolling.set_reset(zero);
-    Terms operand = in_first;
-    for (int port = 0; port < top.inputs.size(); ++port) {
-        unrolling.set_input(port, port == start ? one : std::exchange(operand, in_second));
-    }
-    unrolling.settle();
-    unrolling.clock();
-    for (int port = 0; port < top.inputs.size(); ++port) {
-        unrolling.set_input(port, port == start ? zero : anything);
-    }
-    return top.inputs.size() == 2 ? in_first : in_both;
-}
-
 }  // namespace
 
 Multilinearity show_multilinear(const Block& top, const FlatNetlist& flat,
                                 std::int64_t max_latency_cycles) {
-    if (top.inputs.size() != 2 && top.inputs.size() != 3) {
-        return {"the block does not have one or two operands"};
-    }
     Unrolling unrolling(flat);
-    const Terms allowed = load(top, unrolling);
-    const int done_port = top.output_index("done");
-    const Net done = flat.outputs[done_port].front();
-    std::int64_t edges = 0;
-    for (unrolling.settle(); unrolling[done] == zero; unrolling.settle()) {
-        if (edges++ == max_latency_cycles) return {"done never rises"};
-        unrolling.clock();
+    Driver driver(top, unrolling);
+    const std::vector<Ports::Data>& operands = driver.ports().operands;
+    if (operands.empty() || operands.size() > 2)
+        return {"the block does not have one or two operands"};
+    const Terms allowed = operands.size() == 1 ? in_first : in_both;
+
+    driver.reset();
+    unrolling.set_input(operands.back().index, in_second);
+    unrolling.set_input(operands.front().index, in_first);
+    driver.load();
+    for (const Ports::Data& operand : operands) unrolling.set_input(operand.index, anything);
+    const std::optional<std::int64_t> edges = driver.wait(max_latency_cycles);
+    if (!edges) return {"done never rises"};
+    if (driver.has_ended() != one) {
+        return {fmt::format("after edge {}, done may depend on the operands or on stale state",
+                            *edges)};
     }
-    if (unrolling[done] != one) {
-        return {
-            fmt::format("after edge {}, done may depend on the operands or on stale state", edges)};
-    }
-    for (int port = 0; port < top.outputs.size(); ++port) {
-        for (int bit = 0; port != done_port && bit < flat.outputs[port].size(); ++bit) {
-            if ((unrolling[flat.outputs[port][bit]] & ~allowed) == 0) continue;
-            return {fmt::format("{}[{}] may not be {} in the operands", top.outputs[port].name, bit,
+    for (const auto& [name, width, port] : driver.ports().results) {
+        for (int bit = 0; bit < width; ++bit) {
+            if ((unrolling.output(port, bit) & ~allowed) == 0) continue;
+            return {fmt::format("{}[{}] may not be {} in the operands", name, bit,
                                 allowed == in_both ? "bilinear" : "linear"),
-                    edges};
+                    *edges};
         }
     }
-    return {"", edges};
+    return {"", *edges};
 }
 
 }  // namespace gfsim::circuit

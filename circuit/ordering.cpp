@@ -17,7 +17,11 @@ std::vector<NodeId*> references(Block& block) {
     for (Block::Child& child : block.children) {
         for (NodeId& input : child.inputs) places.push_back(&input);
     }
-    for (Block::Register& reg : block.registers) places.push_back(&reg.next);
+    for (Block::Register& reg : block.registers) {
+        for (auto& [condition, value] : reg.updates)
+            places.insert(places.end(), {&condition, &value});
+        if (reg.next) places.push_back(&*reg.next);
+    }
     for (Block::Port& port : block.outputs) places.push_back(&port.node);
     for (Block::Probe& probe : block.probes) places.push_back(&probe.node);
     return places;

@@ -7,6 +7,7 @@
 
 #include "base/errors.hpp"
 #include "base/integers.hpp"
+#include "circuit/driver.hpp"
 #include "circuit/gate_engine.hpp"
 #include "circuit/gates/gate_figures.hpp"
 
@@ -22,8 +23,7 @@ public:
         : top_(top),
           workload_(workload),
           engine_(flat, GateEngine::Keep::every_net),
-          start_(top.input_index("start")),
-          done_(flat.outputs[top.output_index("done")].front()),
+          driver_(top, engine_),
           warm_up_(workload.is_pipelined ? 2 : 1) {}
 
     int lanes() const { return engine_.lanes(); }
@@ -33,9 +33,7 @@ public:
         started_.assign(streams, 0);
         measuring_.assign(ceil_div(streams, limb_bits), 0);
         previous_.assign(switching.toggles.size() * measuring_.size(), 0);
-        engine_.set_reset(true);
-        engine_.step();
-        engine_.set_reset(false);
+        driver_.reset();
         const std::int64_t max_clocks = (warm_up_ + 1) * (workload_.max_latency_cycles + 1);
         const auto is_over = [&](int started) { return started > warm_up_ + 1; };
         for (std::int64_t clock = 0; !std::ranges::all_of(started_, is_over); ++clock) {
@@ -51,7 +49,7 @@ public:
 private:
     void start_ready_streams(int first) {
         std::vector<std::uint64_t> ready(measuring_.size());
-        std::ranges::copy(engine_.net_lanes(done_).first(ready.size()), ready.begin());
+        std::ranges::copy(driver_.has_ended().first(ready.size()), ready.begin());
         const int count = static_cast<int>(workload_.operands.size());
         for (int lane = 0; lane < started_.size(); ++lane) {
             const std::uint64_t bit = std::uint64_t{1} << lane % limb_bits;
@@ -62,10 +60,7 @@ private:
                 engine_.set_input(top_.input_index(port), lane, value);
             }
         }
-        // Writing an input makes the engine settle again.
-        if (ready == starting_) return;
-        std::ranges::copy(ready, engine_.input_lanes(start_, 0).begin());
-        starting_ = ready;
+        driver_.offer(std::span<const std::uint64_t>(ready));
     }
 
     /// Counts what the last edge changed in the streams that were measured at that edge.
@@ -91,14 +86,12 @@ private:
     const Block& top_;
     const Workload& workload_;
     GateEngine engine_;
-    int start_;
-    Net done_;
+    Driver<GateEngine> driver_;
     /// Operations that fill the registers before one is measured.
     int warm_up_;
-    /// By lane, the operations so far; and as masks, the lanes in which start is high, and those
-    /// that are in their measured operation.
+    /// By lane, the operations so far; and as a mask, the lanes that are in their measured one.
     std::vector<int> started_;
-    std::vector<std::uint64_t> starting_;
+
     std::vector<std::uint64_t> measuring_;
     std::vector<std::uint64_t> previous_;
 };

@@ -30,6 +30,8 @@ public:
     /// The words that a port reads, for writing in place. The bits above its width must stay zero.
     std::span<std::uint64_t> input_words(int port);
 
+    void set_level(int port, bool high) { input_words(port).front() = high ? 1 : 0; }
+
     /// One rising clock edge.
     void step();
     /// Steps until the one-bit output is high or `limit` edges have passed, and returns the number
@@ -40,7 +42,7 @@ public:
     Bits output(int port);
     /// The same without a copy; valid until the engine is next used.
     std::span<const std::uint64_t> output_words(int port);
-    bool is_high(int port) { return output_words(port).front() != 0; }
+    bool level(int port) { return output_words(port).front() != 0; }
 
     Bits register_value(int index) const;
     /// Injects a fault.

@@ -45,6 +45,23 @@ std::size_t page_index(std::uint64_t address, std::uint64_t first_page) {
     return (address - first_page) / registers::page_bytes;
 }
 
+/// The pins, for a driver in a thread.
+struct PinEngine {
+    CoreSignals& signals;
+    sc_time clock_period;
+
+    void set_reset(bool high) { signals.rst = high; }
+    void set_level(int /*port*/, bool high) { signals.start = high; }
+    bool level(int /*port*/) const { return signals.done; }
+    void step() {
+        const sc_time low_time = sc_time::from_value(clock_period.value() / 2);
+        sc_core::wait(low_time);
+        signals.clk = true;
+        sc_core::wait(clock_period - low_time);
+        signals.clk = false;
+    }
+};
+
 bool may_wait() {
     return sc_core::sc_get_status() == sc_core::SC_RUNNING &&
            sc_core::sc_get_current_process_handle().proc_kind() != sc_core::SC_METHOD_PROC_;
@@ -248,27 +265,17 @@ void Accelerator::run_at_once(const sc_time& delay) {
 
 // The core's clock is gated off between operations, so it sees the same edges in every style.
 void Accelerator::drive_pins() {
+    PinEngine engine{*signals_, clock_period_};
+    circuit::Driver driver(core_->circuit().top(), engine);
     for (;; wait()) {
         for (int i = 0; i < operands_.size(); ++i) signals_->write_input(i, operands_[i]);
-        signals_->start = true;
-        pulse_clock();
-        signals_->start = false;
-        for (int i = 0; i < operands_.size(); ++i) {
+        driver.load();
+        for (int i = 0; i < operands_.size(); ++i)
             signals_->write_input(i, Bits(operands_[i].width()));
-        }
-        std::int64_t edges = 0;
-        for (; !signals_->done && edges < max_latency_cycles_; ++edges) pulse_clock();
+        const std::optional<std::int64_t> latency = driver.wait(max_latency_cycles_);
         for (int i = 0; i < results_.size(); ++i) results_[i] = signals_->read_output(i);
-        finish(signals_->done ? std::optional(edges) : std::nullopt, sc_core::SC_ZERO_TIME);
+        finish(latency, sc_core::SC_ZERO_TIME);
     }
-}
-
-void Accelerator::pulse_clock() {
-    const sc_time low_time = sc_time::from_value(clock_period_.value() / 2);
-    wait(low_time);
-    signals_->clk = true;
-    wait(clock_period_ - low_time);
-    signals_->clk = false;
 }
 
 void Accelerator::finish(std::optional<std::int64_t> latency, const sc_time& delay) {

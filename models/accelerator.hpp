@@ -82,7 +82,7 @@ private:
     void start(const sc_core::sc_time& delay);
     void run_at_once(const sc_core::sc_time& delay);
     void drive_pins();
-    void pulse_clock();
+
     /// Ends the operation `delay` from now.
     void finish(std::optional<std::int64_t> latency, const sc_core::sc_time& delay);
     void schedule_interrupt(bool level, const sc_core::sc_time& delay);

@@ -17,10 +17,11 @@ public:
           reference_(reference_for(design)),
           generator_(generator),
           alone_(circuit),
-          engines_(circuit, circuit::FlatNetlist(circuit::LoweredCircuit(circuit)), isa) {}
+          engines_(circuit, circuit::FlatNetlist(circuit::LoweredCircuit(circuit)), isa),
+          driver_(top_, engines_) {}
 
     void run() {
-        reset();
+        driver_.reset();
         complete(random_inputs(), "after reset");
         const std::int64_t latency = complete(random_inputs(), "back to back");
         stay_idle(2 * latency + 3, "after an operation");
@@ -29,7 +30,7 @@ public:
             begin(random_inputs(), edges);
             complete(random_inputs(), "after a restart", /*may_overlap=*/true);
             begin(random_inputs(), edges);
-            reset();
+            driver_.reset();
             stay_idle(edges == 0 ? latency + 2 : between(0, 3), "after a reset in mid-operation");
             complete(random_inputs(), "after a reset in mid-operation");
         }
@@ -43,26 +44,12 @@ private:
         return least + static_cast<std::int64_t>(generator_() % (greatest - least + 1));
     }
 
-    bool done() { return !engines_.output(top_.output_index("done")).is_zero(); }
-
-    void set_start(bool high) {
-        engines_.set_input(top_.input_index("start"), Bits(1, high ? 1 : 0));
-    }
-
-    void reset() {
-        engines_.set_reset(true);
-        engines_.step();
-        engines_.set_reset(false);
-    }
-
     /// The load edge, and so many more with noise on the inputs.
     void begin(const Values& inputs, std::int64_t edges) {
         const Values operands = in_datapath(reference_, inputs);
         for (const auto& [port, value] : operands)
             engines_.set_input(top_.input_index(port), value);
-        set_start(true);
-        engines_.step();
-        set_start(false);
+        driver_.load();
         for (const auto& [port, value] : operands) {
             engines_.set_input(top_.input_index(port), Bits::random(value.width(), generator_));
         }
@@ -77,15 +64,16 @@ private:
                 .latency_cycles;
         begin(inputs, 0);
         for (std::int64_t edge = 0; edge < latency; ++edge) {
-            if (done() && !(may_overlap && latency == 1)) {
+            if (driver_.has_ended() && !(may_overlap && latency == 1)) {
                 fail(when, fmt::format("done is high after edge {} of {}", edge, latency));
             }
             engines_.step();
         }
-        if (!done()) fail(when, fmt::format("done is still low after edge {}", latency));
+        if (!driver_.has_ended())
+            fail(when, fmt::format("done is still low after edge {}", latency));
 
         // The next operation may start in this very clock, which must not disturb the outputs.
-        set_start(true);
+        driver_.offer(true);
         for (const auto& [port, expected] : in_datapath(reference_, reference_.compute(inputs))) {
             const Bits actual = engines_.output(top_.output_index(port));
             if (actual == expected) continue;
@@ -94,14 +82,14 @@ private:
             fail(when, fmt::format("{} is {}, not {}, for{}", port, actual.to_hex(),
                                    expected.to_hex(), operands));
         }
-        set_start(false);
+        driver_.offer(false);
         return latency;
     }
 
     void stay_idle(std::int64_t edges, const char* when) {
         for (std::int64_t edge = 1; edge <= edges; ++edge) {
             engines_.step();
-            if (done())
+            if (driver_.has_ended())
                 fail(when, fmt::format("done is high {} edges later, without a start", edge));
         }
     }
@@ -115,6 +103,7 @@ private:
     Generator& generator_;
     Core alone_;
     circuit::Lockstep engines_;
+    circuit::Driver<circuit::Lockstep> driver_;
 };
 
 }  // namespace

@@ -10,19 +10,6 @@
 #include "models/waveform.hpp"
 
 namespace gfsim::models {
-namespace {
-
-std::vector<Core::Port> data_ports(const circuit::Block& block,
-                                   const std::vector<circuit::Block::Port>& ports, int handshake) {
-    std::vector<Core::Port> data;
-    for (int i = 0; i < ports.size(); ++i) {
-        if (i != handshake) data.push_back({ports[i].name, block.width(ports[i].node), i});
-    }
-    std::ranges::sort(data, {}, &Core::Port::name);
-    return data;
-}
-
-}  // namespace
 
 Core::Core(const circuit::Circuit& circuit) : Core(nullptr, &circuit) {}
 
@@ -32,12 +19,8 @@ Core::Core(const arch::Design& design)
 Core::Core(std::unique_ptr<const circuit::Circuit> owned, const circuit::Circuit* borrowed)
     : owned_circuit_(std::move(owned)),
       circuit_(owned_circuit_ ? *owned_circuit_ : *borrowed),
-      start_port_(circuit_.top().input_index("start")),
-      done_port_(circuit_.top().output_index("done")),
       engine_(circuit_),
-      start_(engine_.input_words(start_port_).front()),
-      inputs_(data_ports(circuit_.top(), circuit_.top().inputs, start_port_)),
-      outputs_(data_ports(circuit_.top(), circuit_.top().outputs, done_port_)),
+      driver_(circuit_.top(), watched_),
       probe_origins_(circuit_.top().probes.size()) {
     clock(false, true);
 }
@@ -47,7 +30,7 @@ Core::~Core() = default;
 Core::Outcome Core::run(const Values& inputs, std::int64_t max_latency_cycles) {
     set_inputs(inputs);
     clock(true);
-    for (const Port& port : inputs_) {
+    for (const Port& port : this->inputs()) {
         engine_.set_input(port.index, inputs.at(port.name) ^ Bits::ones(port.width));
     }
     const std::optional<std::int64_t> latency = clock_until_done(max_latency_cycles);
@@ -56,7 +39,7 @@ Core::Outcome Core::run(const Values& inputs, std::int64_t max_latency_cycles) {
 }
 
 void Core::set_inputs(const Values& inputs) {
-    for (const Port& port : inputs_) {
+    for (const Port& port : this->inputs()) {
         const auto value = inputs.find(port.name);
         if (value == inputs.end() || value->second.width() != port.width) {
             throw BadInput(fmt::format("block '{}' needs {} bits for its input '{}'",
@@ -66,20 +49,22 @@ void Core::set_inputs(const Values& inputs) {
     }
 }
 
-// `start` and reset are high only around the edge, so that outputs are read with both low.
+void Core::Watched::step() {
+    if (loads) core.restart_probes(true);
+    if (core.waveform_) core.waveform_->before_edge(resets);
+    core.engine_.step();
+    if (loads) core.restart_probes(false);
+}
+
+std::int64_t Core::Watched::step_until(int port, std::int64_t limit) {
+    if (!core.fault_ && !core.waveform_) return core.engine_.step_until(port, limit);
+    std::int64_t edges = 0;
+    for (; edges < limit && !level(port); ++edges) core.clock(false);
+    return edges;
+}
+
 void Core::clock(bool start, bool reset) {
-    if (reset) engine_.set_reset(true);
-    if (start) {
-        start_ = 1;
-        restart_probes(true);
-    }
-    if (waveform_) waveform_->before_edge(reset);
-    engine_.step();
-    if (reset) engine_.set_reset(false);
-    if (start) {
-        start_ = 0;
-        restart_probes(false);
-    }
+    driver_.edge(start, reset);
     if (fault_) {
         if (edges_since_load_) ++*edges_since_load_;
         if (start) edges_since_load_ = 0;
@@ -92,19 +77,12 @@ void Core::clock(bool start, bool reset) {
 }
 
 std::optional<std::int64_t> Core::clock_until_done(std::int64_t limit) {
-    std::int64_t edges = 0;
-    if (fault_ || waveform_) {
-        for (; edges < limit && !done(); ++edges) clock(false);
-    } else {
-        edges = engine_.step_until(done_port_, limit);
-    }
-    if (edges == limit && !done()) return std::nullopt;
-    return edges;
+    return driver_.wait(limit);
 }
 
 Values Core::read_outputs() {
     Values values;
-    for (const Port& port : outputs_) values[port.name] = engine_.output(port.index);
+    for (const Port& port : outputs()) values[port.name] = engine_.output(port.index);
     return values;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "circuit/driver.hpp"
 #include "circuit/word_engine.hpp"
 #include "models/vocabulary.hpp"
 
@@ -17,14 +18,10 @@ namespace gfsim::models {
 
 class Waveform;
 
-/// One instance of a circuit, driven by the start/done handshake. It needs no SystemC.
+/// One instance of a circuit, driven by its protocol. It needs no SystemC.
 class Core {
 public:
-    struct Port {
-        std::string name;
-        int width;
-        int index;  ///< among the engine's inputs or outputs
-    };
+    using Port = circuit::Ports::Data;
     struct Outcome {
         Values outputs;
         std::int64_t latency_cycles;
@@ -40,8 +37,8 @@ public:
     const circuit::Circuit& circuit() const { return circuit_; }
     circuit::WordEngine& engine() { return engine_; }
     /// The ports besides `start` and `done`, in alphabetical order.
-    const std::vector<Port>& inputs() const { return inputs_; }
-    const std::vector<Port>& outputs() const { return outputs_; }
+    const std::vector<Port>& inputs() const { return driver_.ports().operands; }
+    const std::vector<Port>& outputs() const { return driver_.ports().results; }
 
     /// One whole operation, on values in the datapath's basis. The inputs are inverted after the
     /// load edge, as the handshake allows. Throws CircuitError if `done` does not rise in time.
@@ -52,7 +49,7 @@ public:
     void clock(bool start, bool reset = false);
     /// Clocks until `done` is high and returns the number of edges, or nothing after `limit`.
     std::optional<std::int64_t> clock_until_done(std::int64_t limit);
-    bool done() { return engine_.is_high(done_port_); }
+    bool done() { return driver_.has_ended(); }
     Values read_outputs();
 
     /// The probe's count since the last load edge, which only an event includes.
@@ -69,17 +66,27 @@ public:
     void finish_waveform();
 
 private:
+    /// The engine, with the probes, the fault and the waveform following its edges.
+    struct Watched {
+        Core& core;
+        bool loads = false;
+        bool resets = false;
+
+        void set_reset(bool high) { core.engine_.set_reset(resets = high); }
+        void set_level(int port, bool high) { core.engine_.set_level(port, loads = high); }
+        bool level(int port) { return core.engine_.level(port); }
+        void step();
+        std::int64_t step_until(int port, std::int64_t limit);
+    };
+
     Core(std::unique_ptr<const circuit::Circuit> owned, const circuit::Circuit* borrowed);
     void restart_probes(bool events);
 
     std::unique_ptr<const circuit::Circuit> owned_circuit_;
     const circuit::Circuit& circuit_;
-    int start_port_;
-    int done_port_;
     circuit::WordEngine engine_;
-    std::uint64_t& start_;
-    std::vector<Port> inputs_;
-    std::vector<Port> outputs_;
+    Watched watched_{*this};
+    circuit::Driver<Watched> driver_;
     std::vector<std::int64_t> probe_origins_;
 
     std::optional<Fault> fault_;

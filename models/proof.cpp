@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "base/errors.hpp"
+#include "circuit/driver.hpp"
 #include "circuit/gate_engine.hpp"
 #include "circuit/multilinearity.hpp"
 #include "models/operation.hpp"
@@ -29,9 +30,10 @@ public:
             std::int64_t latency_cycles)
         : reference_(reference),
           top_(top),
-          result_nets_(flat.outputs[top.output_index("result")]),
+          result_nets_(flat.outputs[circuit::Ports(top).results.front().index]),
           latency_cycles_(latency_cycles),
-          engine_(flat) {}
+          engine_(flat),
+          driver_(top, engine_) {}
 
     int lanes() const { return engine_.lanes(); }
 
@@ -45,7 +47,8 @@ public:
                          [&](int lane) { results[lane].flip(bit); });
         }
         for (std::size_t lane = 0; lane < batch.size(); ++lane) {
-            const Bits expected = reference_.compute(batch[lane]).at("result");
+            const Bits expected =
+                reference_.compute(batch[lane]).at(driver_.ports().results.front().name);
             if (results[lane] != expected) return {{batch[lane], expected, results[lane]}};
         }
         return std::nullopt;
@@ -53,10 +56,7 @@ public:
 
 private:
     void load(const std::vector<Values>& batch) {
-        const int start = top_.input_index("start");
-        engine_.set_reset(true);
-        engine_.step();
-        engine_.set_reset(false);
+        driver_.reset();
         for (const auto& [name, first] : batch.front()) {
             const int port = top_.input_index(name);
             engine_.set_input(port, Bits(first.width()));
@@ -66,9 +66,7 @@ private:
                 });
             }
         }
-        engine_.set_input(start, Bits(1, 1));
-        engine_.step();
-        engine_.set_input(start, Bits(1, 0));
+        driver_.load();
     }
 
     const Reference& reference_;
@@ -76,6 +74,7 @@ private:
     const std::vector<circuit::Net>& result_nets_;
     std::int64_t latency_cycles_;
     circuit::GateEngine engine_;
+    circuit::Driver<circuit::GateEngine> driver_;
 };
 
 /// The digits of `index` in base m say which basis element each operand is.

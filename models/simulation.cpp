@@ -40,7 +40,7 @@ public:
           reference_(reference_for(experiment.design)),
           scoreboard_(operation_, reference_, experiment.options) {
         require_ports(operation_, reference_, experiment.circuit.top());
-        for (int i = 0; i < experiment.design.params.integer("instances"); ++i) {
+        for (int i = 0; i < experiment.design.platform.integer("instances"); ++i) {
             cores_.push_back(std::make_shared<Core>(experiment.circuit));
             if (experiment.options.fault) cores_.back()->inject(*experiment.options.fault);
         }
@@ -51,7 +51,7 @@ public:
     }
 
     Platform platform() {
-        const arch::Params& params = experiment_.design.params;
+        const arch::Params& params = experiment_.design.platform;
         return {cores_,
                 &scoreboard_,
                 reference_.max_latency_cycles,

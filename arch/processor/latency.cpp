@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/errors.hpp"
+#include "circuit/driver.hpp"
 #include "circuit/word_engine.hpp"
 
 namespace gfsim::arch {
@@ -13,22 +14,16 @@ namespace gfsim::arch {
 int measure_fixed_latency(const circuit::BlockPtr& block, int limit) {
     const circuit::Circuit circuit(block);
     circuit::WordEngine engine(circuit);
-    engine.set_reset(true);
-    engine.step();
-    engine.set_reset(false);
-
-    const int start = block->input_index("start");
+    circuit::Driver driver(*block, engine);
+    driver.reset();
     std::mt19937_64 generator;
     std::set<std::int64_t> latencies;
     for (const bool zeros : {true, false, false}) {
-        for (int port = 0; port < block->inputs.size(); ++port) {
-            const int width = block->width(block->inputs[port].node);
+        for (const auto& [name, width, port] : driver.ports().operands) {
             engine.set_input(port, zeros ? Bits(width) : Bits::random(width, generator));
         }
-        engine.set_input(start, Bits(1, 1));
-        engine.step();
-        engine.set_input(start, Bits(1, 0));
-        latencies.insert(engine.step_until(block->output_index("done"), limit + 1));
+        driver.load();
+        latencies.insert(driver.wait(limit).value_or(limit + 1));
     }
     if (latencies.size() > 1 || *latencies.begin() > limit) {
         throw Infeasible(fmt::format(

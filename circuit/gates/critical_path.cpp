@@ -8,7 +8,9 @@ namespace gfsim::circuit {
 namespace {
 
 /// The name of the first named signal or register that a node helps to compute.
-std::string name_downstream(const Block& block, NodeId node) {
+std::string name_downstream(const Block& block, const Gate& gate) {
+    const NodeId node = gate.node;
+    if (gate.is_update) return block.registers[block.nodes[node].amount].name + "_next";
     std::vector<bool> reached(block.nodes.size());
     reached[node] = true;
     for (NodeId id = node; id < block.nodes.size(); ++id) {
@@ -18,7 +20,8 @@ std::string name_downstream(const Block& block, NodeId node) {
         if (reached[id] && block.names.contains(id)) return block.names.at(id);
     }
     for (const Block::Register& reg : block.registers) {
-        if (reached[reg.next]) return reg.name + "_next";
+        if (std::ranges::any_of(reg.inputs(), [&](NodeId input) { return reached[input]; }))
+            return reg.name + "_next";
     }
     for (const Block::Port& port : block.outputs) {
         if (reached[port.node]) return port.name;
@@ -82,7 +85,7 @@ private:
         static constexpr std::array kinds{"and", "xor", "or", "not", "mux"};
         const Circuit::Instance& owner = loading_.lowered.circuit().instances()[instance];
         remaining_ns_ = after_ns;
-        path_.push_back({owner.prefix + name_downstream(*owner.block, gate.node),
+        path_.push_back({owner.prefix + name_downstream(*owner.block, gate),
                          kinds[static_cast<std::size_t>(gate.kind)], static_cast<int>(fan_out),
                          timing_.longest_ns - after_ns});
     }

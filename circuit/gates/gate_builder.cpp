@@ -13,6 +13,12 @@ GateBuilder::GateBuilder(Net first_gate, std::size_t expected_gates) {
 void GateBuilder::begin_node(NodeId node, Role role) {
     node_ = node;
     gate_depth_ = role == Role::core ? core_gate_depth : 1;
+    updating_ = false;
+}
+
+void GateBuilder::begin_updates(NodeId reg) {
+    begin_node(reg, Role::support);
+    updating_ = true;
 }
 
 Net GateBuilder::and_of(Net a, Net b) {
@@ -92,7 +98,7 @@ Net GateBuilder::tree(GateKind kind, std::span<const Net> terms) {
 }
 
 Net GateBuilder::add(GateKind kind, Net a, Net b, Net c) {
-    gates_.push_back(Gate{{a, b, c}, node_, kind, masking_});
+    gates_.push_back(Gate{{a, b, c}, node_, kind, masking_, updating_});
     const Depth latest = std::max({depths_[a], depths_[b], depths_[c]});
     depths_.push_back(latest + (masking_ ? 1 : gate_depth_));
     return static_cast<Net>(depths_.size() - 1);

@@ -16,6 +16,9 @@ public:
     /// The gates that follow belong to this node.
     void begin_node(NodeId node, Role role);
 
+    /// The gates that follow choose what this register takes.
+    void begin_updates(NodeId reg);
+
     Net and_of(Net a, Net b);
     Net or_of(Net a, Net b);
     Net xor_of(Net a, Net b);
@@ -45,6 +48,7 @@ private:
     NodeId node_ = 0;
     Depth gate_depth_ = 1;
     bool masking_ = false;
+    bool updating_ = false;
     std::vector<std::uint64_t> ranked_;
     std::vector<Net> joined_;
 };

@@ -1,6 +1,8 @@
 #include "circuit/gates/lower_block.hpp"
 
+#include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "circuit/gates/lower_operation.hpp"
 
@@ -17,6 +19,13 @@ LoweredBlock::LoweredBlock(const Block& source, std::span<const Net> input_nets)
     for (const Block::Child& child : block->children) own_gate_bound -= child.block->gate_bound;
     GateBuilder gates(pins.first_gate(), own_gate_bound);
     std::vector<Nets> operands;
+    std::vector<Net> flip_flop_inputs;
+    auto reg = block->registers.begin();
+    const auto lower_registers_before = [&](NodeId end) {
+        for (; reg != block->registers.end() && std::ranges::max(reg->inputs()) < end; ++reg) {
+            lower_updates(*reg, gates, flip_flop_inputs);
+        }
+    };
     for (NodeId id = 0; id < block->nodes.size(); ++id) {
         const Node& node = block->nodes[id];
         const std::span out(nets_.data() + first_net_[id], node.width);
@@ -24,11 +33,13 @@ LoweredBlock::LoweredBlock(const Block& source, std::span<const Net> input_nets)
             lower_source(node, input_nets, out);
             continue;
         }
+        lower_registers_before(id);
         operands.clear();
         for (const NodeId operand : node.operands) operands.push_back(nets(operand));
         gates.begin_node(id, block->sections[node.section].role);
         lower_operation(gates, node, operands, out);
     }
+    lower_registers_before(block->nodes.size());
     netlist.gates = gates.take_gates();
 
     const auto add_sinks = [&](NodeId node) {
@@ -38,7 +49,18 @@ LoweredBlock::LoweredBlock(const Block& source, std::span<const Net> input_nets)
     for (const Block::Child& child : block->children) {
         for (const NodeId input : child.inputs) add_sinks(input);
     }
-    for (const Block::Register& reg : block->registers) add_sinks(reg.next);
+    netlist.sinks.insert(netlist.sinks.end(), flip_flop_inputs.begin(), flip_flop_inputs.end());
+}
+
+void LoweredBlock::lower_updates(const Block::Register& reg, GateBuilder& gates,
+                                 std::vector<Net>& inputs) const {
+    const Nets otherwise = nets(reg.next.value_or(reg.value));
+    const auto bits = inputs.insert(inputs.end(), otherwise.begin(), otherwise.end());
+    gates.begin_updates(reg.value);
+    for (const auto& [condition, value] : reg.updates | std::views::reverse) {
+        for (int i = 0; i < otherwise.size(); ++i)
+            bits[i] = gates.mux(nets(condition)[0], nets(value)[i], bits[i]);
+    }
 }
 
 void LoweredBlock::lower_source(const Node& node, std::span<const Net> input_nets,

@@ -7,6 +7,8 @@
 
 namespace gfsim::circuit {
 
+class GateBuilder;
+
 /// One block as gates, with constants folded and nothing yet dropped.
 class LoweredBlock {
 public:
@@ -24,6 +26,8 @@ public:
     Netlist netlist;
 
 private:
+    void lower_updates(const Block::Register& reg, GateBuilder& gates,
+                       std::vector<Net>& inputs) const;
     void lower_source(const Node& node, std::span<const Net> input_nets, std::span<Net> out) const;
 
     std::vector<Net> nets_;

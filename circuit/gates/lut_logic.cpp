@@ -6,7 +6,8 @@
 namespace gfsim::circuit {
 namespace {
 
-/// Finds the selections in front of each flip-flop that its control pins can do.
+/// Gives the first and the last updates of each register to the reset and enable pins of its
+/// flip-flops.
 class ControlPins {
 public:
     ControlPins(const LoweredCircuit& lowered, const FlatNetlist& flat, std::vector<Net>& roots)
@@ -33,7 +34,7 @@ private:
         if (net < flat_.first_gate || loads_[net] != 1) return nullptr;
         const Gate& gate = flat_.gates[net - flat_.first_gate];
         const Block& block = *lowered_.variant(flat_.gate_instances[net - flat_.first_gate]).block;
-        const bool selects = block.nodes[gate.node].op == Op::select;
+        const bool selects = gate.is_update || block.nodes[gate.node].op == Op::select;
         return selects && gate.kind != GateKind::inverter ? &gate : nullptr;
     }
 
@@ -51,18 +52,16 @@ private:
         return net;
     }
 
-    void take_enable(Net input, Net flip_flop) {
-        for (pending_.assign(1, input); !pending_.empty();) {
-            const Net net = pending_.back();
-            pending_.pop_back();
-            const Gate* gate = selection(net);
-            if (gate == nullptr || gate->kind != GateKind::mux2) continue;
-            const auto [condition, if_one, if_zero] = gate->inputs;
-            if (if_one == flip_flop || if_zero == flip_flop) {
+    void take_enable(Net net, Net flip_flop) {
+        for (const Gate* gate = selection(net);
+             gate != nullptr && gate->is_update && gate->kind == GateKind::mux2;
+             gate = selection(net)) {
+            const auto [condition, value, otherwise] = gate->inputs;
+            if (otherwise == flip_flop) {
                 roots_.push_back(condition);
-                replacements_[net] = if_one == flip_flop ? if_zero : if_one;
+                replacements_[net] = value;
             }
-            pending_.insert(pending_.end(), {if_one, if_zero});
+            net = otherwise;
         }
     }
 
@@ -71,7 +70,6 @@ private:
     std::vector<Net>& roots_;
     std::vector<std::uint32_t> loads_;
     std::vector<Net> replacements_;
-    std::vector<Net> pending_;
 };
 
 }  // namespace

@@ -27,13 +27,16 @@ enum class GateKind : std::uint8_t { and2, xor2, or2, inverter, mux2 };
 struct Gate {
     /// A multiplexer's are the condition, if one, and if zero. Those that a gate lacks are low_net.
     std::array<Net, 3> inputs;
-    /// The node that it was lowered from.
-    NodeId node : 28;
+    /// The node that it was lowered from; for an update, the register's value.
+    NodeId node : 27;
     GateKind kind : 3;
     /// A mask is a support gate inside a core operation.
     bool is_mask : 1;
+    /// It chooses what a register takes, and is a support gate.
+    bool is_update : 1;
 
     int section(const Block& block) const {
+        if (is_update) return Block::multiplexer_section;
         return is_mask ? Block::mask_section : block.nodes[node].section;
     }
     bool is_core(const Block& block) const {

@@ -54,8 +54,8 @@ private:
         reset_ = &declare_input("rst", 1);
         // By convention, start comes before the operands.
         std::vector<Block::Port> inputs = block_.inputs;
-        std::ranges::stable_partition(inputs,
-                                      [](const auto& port) { return port.name == "start"; });
+        std::ranges::stable_partition(
+            inputs, [&](const auto& port) { return port.name == block_.protocol.load; });
         for (const Block::Port& port : inputs) {
             vectors_[port.node] = &declare_input(port.name, block_.width(port.node));
         }
@@ -88,8 +88,9 @@ private:
 
     void write_logic() {
         std::map<NodeId, std::string> names = block_.names;
-        for (const Block::Register& reg : block_.registers)
-            names.emplace(reg.next, reg.name + "_next");
+        for (const Block::Register& reg : block_.registers) {
+            if (reg.next) names.emplace(*reg.next, reg.name + "_next");
+        }
         Expressions expressions(block_, vectors_, signals_, file_.style);
         for (NodeId id = 0; id < block_.nodes.size(); ++id) {
             const Node& node = block_.nodes[id];
@@ -132,7 +133,11 @@ private:
         if (!block_.registers.empty()) {
             body += fmt::format("\n  always @(posedge {}) begin\n", signals_.read(*clock_));
             for (const Block::Register& reg : block_.registers) {
-                body += fmt::format("    {} <= {};\n", vectors_[reg.value]->name, read(reg.next));
+                body += fmt::format("    {} <= ", vectors_[reg.value]->name);
+                for (const auto& [condition, value] : reg.updates) {
+                    body += fmt::format("{} ? {} : ", read(condition), read(value));
+                }
+                body += read(reg.next.value_or(reg.value)) + ";\n";
             }
             body += "  end\n";
         }

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "circuit/driver.hpp"
 #include "circuit/verilog.hpp"
 #include "circuit/verilog/names.hpp"
 
@@ -29,26 +30,21 @@ module {name}_tb;
   endtask
 
   // After the load edge the inputs change, which the design must not notice.
-  task load;
+  task scramble;
     begin
-      port_start = 1;
-      tick;
-      port_start = 0;
 {scramble}      #1;
     end
   endtask
 
   task finish_after(input integer latency);
     begin
-      for (cycles = 0; cycles < latency && port_done === 1'b0; cycles = cycles + 1) tick;
-      if (cycles != latency || port_done !== 1'b1)
-        $fatal(1, "FAIL: done is %b after %0d of %0d cycles", port_done, cycles, latency);
+      for (cycles = 0; cycles < latency && port_{end} === 1'b0; cycles = cycles + 1) tick;
+      if (cycles != latency || port_{end} !== 1'b1)
+        $fatal(1, "FAIL: {end} is %b after %0d of %0d cycles", port_{end}, cycles, latency);
     end
   endtask
 
   initial begin
-    tick;
-    rst = 0;
 {steps}
     $display("PASS: {count} operations");
     $finish;
@@ -57,30 +53,58 @@ endmodule
 /* verilator lint_restore */
 )";
 
-std::string set_inputs(const TestCase& test) {
+/// An engine that writes down what the driver does, for a simulator to do again.
+class Script {
+public:
+    explicit Script(const Block& top) : top_(top) {}
+
+    void add(const std::string& statement) { text += "    " + statement + "\n"; }
+
+    void set_reset(bool high) { add(fmt::format("rst = {:d};", high)); }
+    void set_level(int port, bool high) {
+        add(fmt::format("port_{} = {:d};", top_.inputs[port].name, high));
+    }
+    void step() { add("tick;"); }
+    /// The bench stops unless the output rises after just so many edges.
+    std::int64_t step_until(int /*port*/, std::int64_t edges) {
+        add(fmt::format("finish_after({});", edges));
+        return edges;
+    }
+    static bool level(int /*port*/) { return true; }
+
     std::string text;
-    for (const auto& [port, value] : test.inputs) {
-        text += fmt::format("    port_{} = {};\n", port, verilog::literal(value));
-    }
-    return text;
-}
 
-std::string interrupted(const TestCase& test) {
-    return fmt::format(
-        "\n    // An operation that a reset cuts short.\n{}    load;\n"
-        "    repeat ({}) tick;\n    rst = 1;\n    tick;\n    rst = 0;\n",
-        set_inputs(test), test.latency_cycles / 2);
-}
+private:
+    const Block& top_;
+};
 
-std::string checked(const TestCase& test) {
-    std::string text = fmt::format("\n{}    load;\n    finish_after({});\n", set_inputs(test),
-                                   test.latency_cycles);
-    for (const auto& [port, value] : test.outputs) {
-        text += fmt::format(
-            "    if (port_{0} !== {1})\n      $fatal(1, \"FAIL: {0} is %h\", port_{0});\n", port,
-            verilog::literal(value));
+std::string steps(const Block& top, const std::vector<TestCase>& cases) {
+    Script script(top);
+    Driver driver(top, script);
+    const auto load = [&](const TestCase& test) {
+        script.text += "\n";
+        for (const auto& [port, value] : test.inputs)
+            script.add(fmt::format("port_{} = {};", port, verilog::literal(value)));
+        driver.load();
+        script.add("scramble;");
+    };
+    driver.reset();
+    if (!cases.empty()) {
+        load(cases.back());
+        script.add(fmt::format("repeat ({}) tick;  // A reset cuts this operation short.",
+                               cases.back().latency_cycles / 2));
+        driver.reset();
     }
-    return text;
+    for (const TestCase& test : cases) {
+        load(test);
+        driver.wait(test.latency_cycles);
+        for (const auto& [port, value] : test.outputs) {
+            script.add(fmt::format(
+                "if (port_{0} !== {1})\n      $fatal(1, \"FAIL: {0} is %h\", port_{0});", port,
+                verilog::literal(value)));
+        }
+    }
+    return script.text;
 }
 
 }  // namespace
@@ -98,17 +122,17 @@ std::string print_test_bench(const Block& top, const std::string& name,
                                         is_input ? " = 0" : "");
             connections.push_back(
                 fmt::format(".{}(port_{})", verilog::port_name(port.name), port.name));
-            if (is_input && port.name != "start") {
+            if (is_input && port.name != top.protocol.load) {
                 scramble += fmt::format("      port_{0} = ~port_{0};\n", port.name);
             }
         }
     }
-    std::string steps = cases.empty() ? "" : interrupted(cases.back());
-    for (const TestCase& test : cases) steps += checked(test);
-    return fmt::format(
-        fmt::runtime(bench), fmt::arg("name", name), fmt::arg("declarations", declarations),
-        fmt::arg("connections", join(connections, ",\n    ")), fmt::arg("scramble", scramble),
-        fmt::arg("steps", steps), fmt::arg("count", cases.size()));
+
+    return fmt::format(fmt::runtime(bench), fmt::arg("name", name),
+                       fmt::arg("declarations", declarations),
+                       fmt::arg("connections", join(connections, ",\n    ")),
+                       fmt::arg("scramble", scramble), fmt::arg("steps", steps(top, cases)),
+                       fmt::arg("end", top.protocol.end), fmt::arg("count", cases.size()));
 }
 
 }  // namespace gfsim::circuit

@@ -1,0 +1,33 @@
+#include "circuit/driver.hpp"
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+
+namespace gfsim::circuit {
+namespace {
+
+std::vector<Ports::Data> data_ports(const Block& block, const std::vector<Block::Port>& ports,
+                                    int handshake) {
+    std::vector<Ports::Data> data;
+    for (int i = 0; i < ports.size(); ++i) {
+        if (i != handshake) data.push_back({ports[i].name, block.width(ports[i].node), i});
+    }
+    std::ranges::sort(data, {}, &Ports::Data::name);
+    return data;
+}
+
+}  // namespace
+
+Ports::Ports(const Block& block)
+    : load(block.input_index(block.protocol.load)),
+      end(block.output_index(block.protocol.end)),
+      operands(data_ports(block, block.inputs, load)),
+      results(data_ports(block, block.outputs, end)) {
+    if (block.protocol.backpressure || !block.protocol.held.empty()) {
+        throw CircuitError("block '" + block.name +
+                           "': gfsim cannot hold its inputs or its results");
+    }
+}
+
+}  // namespace gfsim::circuit
