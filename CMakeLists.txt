@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(gfsim VERSION 0.1.0 LANGUAGES CXX
+project(gfsim VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Cycle-accurate simulator and design-space explorer for GF(2^m) hardware")
 
 option(GFSIM_TESTS "Build the tests" ON)
@@ -32,7 +32,7 @@ else()
   gfsim_library(circuit WITHOUT circuit/native USES gfsim::base)
 endif()
 set_property(SOURCE circuit/engine/kernels.cpp PROPERTY COMPILE_OPTIONS -fno-jump-tables)
-gfsim_library(arch SELF_REGISTERING APART arch USES gfsim::arith gfsim::circuit)
+gfsim_library(arch SELF_REGISTERING APART arch arch/designs USES gfsim::arith gfsim::circuit)
 gfsim_library(models SELF_REGISTERING APART models/operations
               USES gfsim::arch gfsim::systemc)
 gfsim_library(explore SELF_REGISTERING

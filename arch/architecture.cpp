@@ -1,5 +1,7 @@
 #include "arch/architecture.hpp"
 
+#include <boost/algorithm/string/case_conv.hpp>
+
 #include <algorithm>
 #include <map>
 #include <stdexcept>
@@ -32,7 +34,7 @@ bool Architecture::works_in(Basis basis) const {
 }
 
 Registration::Registration(Architecture architecture) {
-    std::string key = lower_case(architecture.name);
+    std::string key = boost::to_lower_copy(architecture.name);
     registry().emplace(std::move(key), std::move(architecture));
 }
 
@@ -43,7 +45,7 @@ std::vector<const Architecture*> architectures() {
 }
 
 const Architecture& find_architecture(std::string_view name) {
-    const std::string key = lower_case(trim(name));
+    const std::string key = boost::to_lower_copy(std::string(trim(name)));
     if (registry().count(key) > 1) {
         throw std::logic_error("two architectures are registered as " + quote(name));
     }

@@ -1,6 +1,7 @@
 #include "arch/design.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
 #include <array>
@@ -42,8 +43,8 @@ void require_suitable(const std::string& key, const Architecture& unit,
                                   ? fmt::format("computes {}, not {}", unit.op, operation)
                                   : fmt::format("does not work in a {} basis",
                                                 basis == Basis::normal ? "normal" : "polynomial");
-    throw Infeasible(
-        fmt::format("{}={} {}; these would do: {}", key, unit.name, cause, join(suitable)));
+    throw Infeasible(fmt::format("{}={} {}; these would do: {}", key, unit.name, cause,
+                                 boost::join(suitable, ", ")));
 }
 
 /// Completes the parameters of one design and of its sub-units, and notes which keys it took.

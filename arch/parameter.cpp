@@ -1,6 +1,7 @@
 #include "arch/parameter.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -30,7 +31,7 @@ int parse_in_range(const Parameter& parameter, const std::string& text) {
 }
 
 bool parse_flag(const std::string& text) {
-    const std::string word = lower_case(trim(text));
+    const std::string word = boost::to_lower_copy(std::string(trim(text)));
     if (word == "true" || word == "1") return true;
     if (word == "false" || word == "0") return false;
     throw BadInput(quote(text) + " is neither true nor false");

@@ -1,11 +1,10 @@
 #include "arch/params.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
 #include <stdexcept>
-
-#include "base/text.hpp"
 
 namespace gfsim::arch {
 namespace {
@@ -74,7 +73,7 @@ std::string Params::to_string() const {
     std::vector<std::string> settings;
     settings.reserve(entries_.size());
     for (const auto& [name, value] : entries_) settings.push_back(name + "=" + to_text(value));
-    return join(settings, " ");
+    return boost::join(settings, " ");
 }
 
 }  // namespace gfsim::arch

@@ -1,6 +1,7 @@
 #include "arith/normal_basis.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -8,7 +9,6 @@
 
 #include "arith/modulus.hpp"
 #include "base/errors.hpp"
-#include "base/text.hpp"
 
 namespace gfsim::arith {
 namespace {
@@ -79,9 +79,10 @@ void require_normal_basis(int m, int type) {
     std::vector<std::string> types;
     for (const int existing : normal_basis_types(m)) types.push_back(std::to_string(existing));
     if (types.empty()) refuse_field(m);
-    throw Infeasible(fmt::format(
-        "GF(2^{}) has no Gaussian normal basis of type {}{}; its types up to {} are {}", m, type,
-        type > max_basis_type ? " that gfsim supports" : "", max_basis_type, join(types)));
+    throw Infeasible(
+        fmt::format("GF(2^{}) has no Gaussian normal basis of type {}{}; its types up to {} are {}",
+                    m, type, type > max_basis_type ? " that gfsim supports" : "", max_basis_type,
+                    boost::join(types, ", ")));
 }
 
 int smallest_basis_type(int m) {

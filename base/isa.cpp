@@ -1,6 +1,8 @@
 #include "base/isa.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/join.hpp>
 
 #include <array>
 #include <cstdlib>
@@ -17,11 +19,11 @@ Isa choose_isa() {
     if (wanted == nullptr || *wanted == '\0') return supported.back();
     std::vector<std::string> names;
     for (const Isa isa : supported) {
-        if (name_of(isa) == lower_case(wanted)) return isa;
+        if (name_of(isa) == boost::to_lower_copy(std::string(wanted))) return isa;
         names.emplace_back(name_of(isa));
     }
     throw BadInput(fmt::format("GFSIM_ISA is {}, but the levels that this processor runs are: {}",
-                               quote(wanted), join(names)));
+                               quote(wanted), boost::join(names, ", ")));
 }
 
 }  // namespace

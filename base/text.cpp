@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include <algorithm>
 #include <cctype>
@@ -29,11 +30,11 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 std::optional<std::string> nearest_name(std::string_view name,
                                         const std::vector<std::string>& known) {
-    const std::string wanted = lower_case(name.substr(0, max_quoted_bytes));
+    const std::string wanted = boost::to_lower_copy(std::string(name.substr(0, max_quoted_bytes)));
     std::optional<std::string> nearest;
     std::size_t least_distance = wanted.size() / 2 + 1;
     for (const std::string& candidate : known) {
-        const std::size_t distance = edit_distance(wanted, lower_case(candidate));
+        const std::size_t distance = edit_distance(wanted, boost::to_lower_copy(candidate));
         if (distance < least_distance) {
             least_distance = distance;
             nearest = candidate;
@@ -54,23 +55,6 @@ std::string quote(std::string_view text) {
             byte < 0x20 || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
     }
     return quoted + (shown < text.size() ? "...'" : "'");
-}
-
-std::string join(const std::vector<std::string>& items, std::string_view separator) {
-    std::string text;
-    for (const std::string& item : items) {
-        if (&item != items.data()) text += separator;
-        text += item;
-    }
-    return text;
-}
-
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower) {
-        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    }
-    return lower;
 }
 
 std::string_view trim(std::string_view text) {
@@ -103,7 +87,8 @@ std::string unknown_name(std::string_view kind, std::string_view name,
     const std::optional<std::string> nearest = nearest_name(name, known);
     message += nearest ? fmt::format("; did you mean '{}'? Known: ", *nearest) : "; known: ";
     const std::size_t listed = std::min(known.size(), max_listed_names);
-    message += join({known.begin(), known.begin() + static_cast<std::ptrdiff_t>(listed)});
+    message += fmt::to_string(
+        fmt::join(known.begin(), known.begin() + static_cast<std::ptrdiff_t>(listed), ", "));
     if (listed < known.size()) message += fmt::format(" and {} more", known.size() - listed);
     return message;
 }

@@ -11,10 +11,6 @@ namespace gfsim {
 /// A user's text for a one-line message: in quotes, shortened, with control characters escaped.
 std::string quote(std::string_view text);
 
-std::string join(const std::vector<std::string>& items, std::string_view separator = ", ");
-
-std::string lower_case(std::string_view text);
-
 /// Without the white space at both ends.
 std::string_view trim(std::string_view text);
 

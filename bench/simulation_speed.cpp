@@ -10,8 +10,8 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "circuit/gate_engine.hpp"
-#include "explore/cli/design_arguments.hpp"
+#include "circuit/lanes/gate_engine.hpp"
+#include "explore/point/design_text.hpp"
 #include "models/operation.hpp"
 #include "models/platform.hpp"
 #include "models/simulation.hpp"

@@ -1,6 +1,7 @@
 #include "circuit/circuit.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/join.hpp>
 
 #include <numeric>
 #include <ranges>
@@ -82,7 +83,7 @@ void Circuit::find_drivers() {
             }
         }
         throw CircuitError(fmt::format("block '{}': a combinational loop runs through {}",
-                                       top_->name, join(names)));
+                                       top_->name, boost::join(names, ", ")));
     };
     const std::vector<Signal> order = dependency_order(
         nodes_.size(), drivers_, [&](Signal signal) { return operands(signal); }, report_loop);

@@ -1,6 +1,7 @@
 #include "circuit/ordering.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/join.hpp>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -44,7 +45,7 @@ Block with_ordered_nodes(Block block) {
                 if (block.names.contains(node)) names.push_back(quote(block.names[node]));
             }
             throw CircuitError(fmt::format("block '{}': a combinational loop runs through {}",
-                                           block.name, join(names)));
+                                           block.name, boost::join(names, ", ")));
         });
 
     constexpr NodeId dropped = ~NodeId{0};

@@ -35,12 +35,33 @@ foreach(folder IN LISTS folders)
   set_target_properties(gfsim_${folder}_link PROPERTIES EXPORT_NAME ${folder})
   install(TARGETS gfsim_${folder} gfsim_${folder}_link EXPORT gfsim COMPONENT development
           INCLUDES DESTINATION "${include_folder}")
-  install(DIRECTORY ${folder} DESTINATION "${include_folder}" COMPONENT development
-          FILES_MATCHING PATTERN "*.hpp")
 endforeach()
+
+# The headers that the manual shows, and those that they include. All others may change freely.
+set(unvisited
+    base/errors.hpp base/integers.hpp
+    arith/normal_field.hpp arith/polynomial_field.hpp circuit/builder.hpp
+    circuit/operations.hpp arch/architecture.hpp arch/design.hpp arch/parameter.hpp
+    arch/blocks/timer.hpp arch/processor/sequencer.hpp models/accelerator.hpp models/bus.hpp
+    models/clocked_core.hpp models/conformance.hpp models/core.hpp models/host.hpp
+    models/operation.hpp models/platform.hpp models/simulation.hpp explore/command_line.hpp)
+set(public_headers "")
+while(unvisited)
+  list(POP_FRONT unvisited header)
+  if(header IN_LIST public_headers)
+    continue()
+  endif()
+  list(APPEND public_headers ${header})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION "${include_folder}/${folder}" COMPONENT development)
+  file(STRINGS ${header} includes REGEX "^#include \"")
+  list(TRANSFORM includes REPLACE "^#include \"(.*)\".*" "\\1")
+  list(APPEND unvisited ${includes})
+endwhile()
 
 install(EXPORT gfsim NAMESPACE gfsim:: FILE gfsim-targets.cmake DESTINATION "${package_folder}"
         COMPONENT development)
-write_basic_package_version_file(gfsim-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(gfsim-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/gfsim-config.cmake "${PROJECT_BINARY_DIR}/gfsim-config-version.cmake"
         DESTINATION "${package_folder}" COMPONENT development)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <link.h>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include <algorithm>
 #include <cstdlib>
@@ -101,7 +102,7 @@ std::vector<std::string> shipped_names(std::string_view folder) {
 
 std::optional<fs::path> find_shipped(std::string_view folder, std::string_view name) {
     for (const std::string& known : shipped_names(folder)) {
-        if (lower_case(known) == lower_case(trim(name))) {
+        if (boost::to_lower_copy(known) == boost::to_lower_copy(std::string(trim(name)))) {
             return shipped_configs() / folder / (known + ".json");
         }
     }

@@ -1,6 +1,7 @@
 #include "models/core.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
 
@@ -107,7 +108,7 @@ void Core::inject(const Fault& fault) {
         paths.reserve(registers.size());
         for (const auto& reg : registers) paths.push_back(reg.path);
         throw BadInput(fmt::format("unknown register {}; the design has: {}",
-                                   quote(fault.register_path), join(paths)));
+                                   quote(fault.register_path), boost::join(paths, ", ")));
     }
     if (fault.bit < 0 || fault.bit >= found->width) {
         throw BadInput(fmt::format("register '{}' has bits 0 to {}, and no bit {}", found->path,

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "circuit/driver.hpp"
-#include "circuit/word_engine.hpp"
+#include "circuit/engine/word_engine.hpp"
 #include "models/vocabulary.hpp"
 
 namespace gfsim::arch {

@@ -1,6 +1,7 @@
 #include "models/operation.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
 #include <stdexcept>
@@ -191,7 +192,7 @@ Values parse_inputs(const Operation& operation, const Reference& reference,
     for (const std::string& name : operation.inputs) {
         if (!inputs.contains(name)) {
             throw BadInput(fmt::format("input {} is missing: {} takes {}", name, operation.name,
-                                       join(operation.inputs)));
+                                       boost::join(operation.inputs, ", ")));
         }
     }
     reference.require_valid(inputs);

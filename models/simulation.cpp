@@ -7,7 +7,7 @@
 #include <set>
 
 #include "base/errors.hpp"
-#include "models/scoreboard.hpp"
+#include "models/verify/scoreboard.hpp"
 
 namespace gfsim::models {
 namespace {

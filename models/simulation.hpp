@@ -10,7 +10,7 @@
 #include "arch/design.hpp"
 #include "base/bits.hpp"
 #include "circuit/circuit.hpp"
-#include "circuit/verilog.hpp"
+#include "circuit/verilog/verilog.hpp"
 #include "models/vocabulary.hpp"
 
 // What the rest of gfsim asks of the SystemC models. Nothing here needs SystemC's headers.

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/files.hpp"
-#include "circuit/word_engine.hpp"
+#include "circuit/engine/word_engine.hpp"
 
 namespace gfsim::models {
 

@@ -2,6 +2,7 @@
 set(work "${BUILD}/tests/examples")
 file(REMOVE_RECURSE "${work}")
 file(COPY "${SOURCE}/examples/" DESTINATION "${work}")
+file(COPY "${SOURCE}/tests/data/release-0.1.0/programs/" DESTINATION "${work}/released")
 unset(ENV{GFSIM_CONFIGS})
 
 # expect(PATTERN COMMAND...) fails unless the command succeeds and its output matches.
@@ -20,14 +21,21 @@ set(technologies "${work}/prefix/share/gfsim/configs/technology")
 file(COPY_FILE "${technologies}/unit.json" "${technologies}/installed.json")
 expect("\"status\": \"ok\"" prefix/bin/gfsim run gnb-dl-pipo m=163 --tech installed --json)
 
-foreach(example platform montgomery)
+foreach(example platform montgomery released)
   expect("Build files have been written" "${CMAKE_COMMAND}" -S ${example} -B ${example}/build
          -G "${GENERATOR}" "-DCMAKE_PREFIX_PATH=${work}/prefix" "-DCMAKE_CXX_COMPILER=${COMPILER}"
          "-DCMAKE_CXX_FLAGS=${FLAGS}")
   expect("Linking" "${CMAKE_COMMAND}" --build ${example}/build)
 endforeach()
 
-expect("in 59 clocks, which is right.*in 82 clocks, which is right" platform/build/platform)
+foreach(program platform/build/platform released/build/platform/platform)
+  expect("in 59 clocks, which is right.*in 82 clocks, which is right" ${program})
+endforeach()
+expect("24 designs conform" released/build/montgomery/my-gfsim check pb-montgomery)
+expect("countdown 6, interval 1, transaction 85, bus 0.588" released/build/snippets)
+if(EXISTS "${work}/prefix/include/gfsim/circuit/estimate")
+  message(FATAL_ERROR "headers that the manual does not show are installed")
+endif()
 
 set(program montgomery/build/my-gfsim)
 expect("pb-digit-serial.*pb-montgomery" ${program} list)

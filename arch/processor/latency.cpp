@@ -7,7 +7,7 @@
 
 #include "base/errors.hpp"
 #include "circuit/driver.hpp"
-#include "circuit/word_engine.hpp"
+#include "circuit/engine/word_engine.hpp"
 
 namespace gfsim::arch {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "circuit/circuit.hpp"
-#include "circuit/gate_counts.hpp"
+#include "circuit/gates/gate_counts.hpp"
 #include "circuit/gates/netlist.hpp"
 
 namespace gfsim::circuit {

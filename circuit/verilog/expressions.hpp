@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "circuit/gates/lower_block.hpp"
-#include "circuit/verilog.hpp"
 #include "circuit/verilog/signals.hpp"
 #include "circuit/verilog/trees.hpp"
+#include "circuit/verilog/verilog.hpp"
 
 namespace gfsim::circuit::verilog {
 

@@ -1,12 +1,13 @@
 #include <fmt/core.h>
+#include <boost/algorithm/string/join.hpp>
 
 #include <map>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "circuit/ordering.hpp"
-#include "circuit/verilog.hpp"
 #include "circuit/verilog/expressions.hpp"
+#include "circuit/verilog/verilog.hpp"
 
 namespace gfsim::circuit {
 namespace verilog {
@@ -38,8 +39,8 @@ public:
     }
 
     std::string text() {
-        return fmt::format("module {} (\n  {}\n);\n{}{}endmodule\n", name_, join(ports_, ",\n  "),
-                           signals_.body, signals_.unread_bits());
+        return fmt::format("module {} (\n  {}\n);\n{}{}endmodule\n", name_,
+                           boost::join(ports_, ",\n  "), signals_.body, signals_.unread_bits());
     }
 
 private:
@@ -122,9 +123,9 @@ private:
             for (std::size_t port = 0; port < child_outputs_[i].size(); ++port) {
                 connect(child.block->outputs[port].name, child_outputs_[i][port]->name);
             }
-            signals_.body +=
-                fmt::format("\n  {} {} (\n    {}\n  );\n", file_.modules.at(child.block.get()),
-                            signals_.names.claim("u_" + child.name), join(connections, ",\n    "));
+            signals_.body += fmt::format(
+                "\n  {} {} (\n    {}\n  );\n", file_.modules.at(child.block.get()),
+                signals_.names.claim("u_" + child.name), boost::join(connections, ",\n    "));
         }
     }
 

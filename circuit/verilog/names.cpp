@@ -7,7 +7,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "circuit/verilog.hpp"
+#include "circuit/verilog/verilog.hpp"
 
 namespace gfsim::circuit {
 namespace verilog {

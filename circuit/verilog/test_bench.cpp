@@ -1,9 +1,9 @@
 #include <fmt/core.h>
+#include <boost/algorithm/string/join.hpp>
 
-#include "base/text.hpp"
 #include "circuit/driver.hpp"
-#include "circuit/verilog.hpp"
 #include "circuit/verilog/names.hpp"
+#include "circuit/verilog/verilog.hpp"
 
 namespace gfsim::circuit {
 namespace {
@@ -130,7 +130,7 @@ std::string print_test_bench(const Block& top, const std::string& name,
 
     return fmt::format(fmt::runtime(bench), fmt::arg("name", name),
                        fmt::arg("declarations", declarations),
-                       fmt::arg("connections", join(connections, ",\n    ")),
+                       fmt::arg("connections", boost::join(connections, ",\n    ")),
                        fmt::arg("scramble", scramble), fmt::arg("steps", steps(top, cases)),
                        fmt::arg("end", top.protocol.end), fmt::arg("count", cases.size()));
 }

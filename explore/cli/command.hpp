@@ -8,12 +8,9 @@
 #include <string_view>
 #include <vector>
 
-namespace gfsim::explore {
+#include "explore/exit_status.hpp"
 
-constexpr int exit_success = 0;
-/// A model disagreed with the reference, or a point or a tool failed.
-constexpr int exit_failure = 1;
-constexpr int exit_bad_input = 2;
+namespace gfsim::explore {
 
 struct Option {
     /// Without the dashes.

@@ -9,21 +9,6 @@
 
 namespace gfsim::explore {
 
-arch::Settings parse_settings(std::span<const std::string> words) {
-    arch::Settings settings;
-    for (const std::string& word : words) {
-        const std::size_t equals = word.find('=');
-        if (equals == 0 || equals == std::string::npos) {
-            throw BadInput(fmt::format("{} is not of the form KEY=VALUE", quote(word)));
-        }
-        const std::string key = word.substr(0, equals);
-        if (!settings.emplace(key, word.substr(equals + 1)).second) {
-            throw BadInput(fmt::format("{} is given twice", quote(key)));
-        }
-    }
-    return settings;
-}
-
 arch::Design design_from(const Arguments& arguments) {
     const std::span operands(arguments.operands(1, Arguments::any_number));
     return arch::resolve(operands.front(), parse_settings(operands.subspan(1)));
@@ -32,7 +17,7 @@ arch::Design design_from(const Arguments& arguments) {
 arch::Design circuit_from(const Arguments& arguments) {
     arch::Design design = design_from(arguments);
     for (const arch::Parameter& parameter : arch::platform_parameters()) {
-        if (!design.params.was_given(parameter.name)) continue;
+        if (!design.platform.was_given(parameter.name)) continue;
         throw BadInput(fmt::format(
             "{} is of the platform, and this command takes the circuit alone", parameter.name));
     }
@@ -41,6 +26,10 @@ arch::Design circuit_from(const Arguments& arguments) {
 
 Option json_option() {
     return {"json", "", "print one JSON value"};
+}
+
+Option no_report_option() {
+    return {"no-report", "", "write the data, but not report.html"};
 }
 
 Option seed_option() {

@@ -6,14 +6,11 @@
 
 #include "arch/design.hpp"
 #include "explore/cli/command.hpp"
+#include "explore/point/design_text.hpp"
 
 // Arguments that several commands share.
 
 namespace gfsim::explore {
-
-/// Reads KEY=VALUE words, such as parameters or the values of --in. Throws BadInput for any other
-/// word, and for a key that comes twice.
-arch::Settings parse_settings(std::span<const std::string> words);
 
 /// The design that the operands ARCH KEY=VALUE... name.
 arch::Design design_from(const Arguments& arguments);
@@ -21,6 +18,7 @@ arch::Design design_from(const Arguments& arguments);
 arch::Design circuit_from(const Arguments& arguments);
 
 Option json_option();
+Option no_report_option();
 Option seed_option();
 std::uint64_t seed_from(const Arguments& arguments);
 Option jobs_option();

@@ -5,13 +5,14 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "explore/cli/design_arguments.hpp"
-#include "explore/cli/table.hpp"
+#include "explore/cli/synthesis_arguments.hpp"
 #include "explore/installation.hpp"
-#include "explore/point/technology.hpp"
 #include "explore/synthesis/calibration.hpp"
-#include "explore/synthesis/options.hpp"
 #include "explore/synthesis/table_figures.hpp"
 #include "explore/synthesis/tool.hpp"
+#include "explore/technology/kinds.hpp"
+#include "explore/technology/technology.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -52,7 +53,7 @@ int calibrate(const Arguments& arguments) {
     fmt::print(stderr, "synthesising {} for {}\n", counted(std::ssize(samples), "design"),
                quote(library->name));
     synthesize_samples(samples, *library, options, jobs);
-    const circuit::Technology technology = fit_technology(table_figures(*library), samples);
+    const circuit::CellTechnology technology = fit_technology(table_figures(*library), samples);
 
     Json file{{"format", technology_format},
               {"source", source},

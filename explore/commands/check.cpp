@@ -2,8 +2,8 @@
 
 #include "base/errors.hpp"
 #include "explore/cli/design_arguments.hpp"
-#include "explore/cli/table.hpp"
 #include "explore/synthesis/verilog_check.hpp"
+#include "explore/text/table.hpp"
 #include "models/conformance.hpp"
 
 namespace gfsim::explore {

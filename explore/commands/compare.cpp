@@ -8,7 +8,7 @@
 #include "explore/installation.hpp"
 #include "explore/process/python.hpp"
 #include "explore/published/comparison_output.hpp"
-#include "explore/sweep/folder.hpp"
+#include "explore/store/folder.hpp"
 #include "explore/sweep/publish.hpp"
 
 namespace gfsim::explore {

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
+#include <boost/algorithm/string/join.hpp>
 #include <nlohmann/json.hpp>
 
-#include "base/text.hpp"
 #include "explore/cli/design_arguments.hpp"
-#include "explore/cli/table.hpp"
 #include "explore/io/json_output.hpp"
 #include "explore/point/design_text.hpp"
+#include "explore/text/table.hpp"
 #include "models/operation.hpp"
 
 namespace gfsim::explore {
@@ -19,7 +19,7 @@ std::string values_text(const arch::Architecture& owner, const arch::Parameter& 
         return fmt::format("{} to {}", parameter.least, parameter.greatest);
     }
     if (parameter.kind == Kind::flag) return "true or false";
-    return join(named_values(owner, parameter));
+    return boost::join(named_values(owner, parameter), ", ");
 }
 
 Json parameter_json(const arch::Architecture& owner, const arch::Parameter& parameter) {
@@ -69,7 +69,7 @@ std::string parameters_text(const arch::Architecture& owner,
                                                        : "default: " + parameter.default_text);
         if (parameter.applies) notes.push_back("only when " + parameter.applies_text);
         table.add({parameter.name, parameter.help});
-        table.add({"", "  " + join(notes, "; ")});
+        table.add({"", "  " + boost::join(notes, "; ")});
         if (parameter.kind == Kind::unit) {
             table.add(
                 {"", fmt::format("  its own parameters are written {}.KEY=VALUE", parameter.name)});
@@ -82,11 +82,11 @@ std::string description_text(const arch::Architecture& architecture) {
     const models::Operation& operation = models::find_operation(architecture.op);
     Table ports;
     ports.add({"operation", operation.name});
-    ports.add({"inputs", "clk, rst, start, " + join(operation.inputs)});
-    ports.add({"outputs", "done, " + join(operation.outputs)});
+    ports.add({"inputs", "clk, rst, start, " + boost::join(operation.inputs, ", ")});
+    ports.add({"outputs", "done, " + boost::join(operation.outputs, ", ")});
     if (!operation.secret_inputs.empty()) {
-        ports.add({"secret",
-                   join(operation.secret_inputs) + "; the outputs are zero unless done is high"});
+        ports.add({"secret", boost::join(operation.secret_inputs, ", ") +
+                                 "; the outputs are zero unless done is high"});
     }
     std::string text =
         fmt::format("{}\n{}\nPorts\n{}\nParameters\n{}\nPlatform\n{}", architecture.name,

@@ -5,11 +5,11 @@
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
-#include "circuit/verilog.hpp"
+#include "circuit/verilog/verilog.hpp"
 #include "explore/cli/design_arguments.hpp"
-#include "explore/cli/table.hpp"
 #include "explore/installation.hpp"
 #include "explore/point/design_text.hpp"
+#include "explore/text/table.hpp"
 #include "models/simulation.hpp"
 
 namespace gfsim::explore {
@@ -25,7 +25,6 @@ std::string default_name(const arch::Design& design) {
     constexpr std::size_t digest_digits = 8;
     std::string name = design.architecture->name;
     for (const auto& [key, value] : design.params.entries()) {
-        if (is_platform_parameter(key)) continue;
         if (const bool* flag = std::get_if<bool>(&value)) {
             if (*flag) name += "_" + key;
         } else {
@@ -44,8 +43,7 @@ std::string default_name(const arch::Design& design) {
 std::string header(const arch::Design& design, const circuit::Circuit& circuit) {
     std::string command = "gfsim export " + design.architecture->name;
     for (const auto& [key, value] : design.params.entries()) {
-        if (!is_platform_parameter(key))
-            command += " " + shell_word(key + "=" + arch::to_text(value));
+        command += " " + shell_word(key + "=" + arch::to_text(value));
     }
     const auto [least, greatest] = models::latency_range(design, circuit);
     const std::string time =

@@ -1,13 +1,14 @@
 #include <fmt/core.h>
 
+#include <boost/algorithm/string/join.hpp>
 #include <nlohmann/json.hpp>
 
 #include "arith/normal_basis.hpp"
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "explore/cli/design_arguments.hpp"
-#include "explore/cli/table.hpp"
 #include "explore/io/json_output.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -46,7 +47,7 @@ std::string as_sum(const arith::Modulus& modulus) {
     for (const int exponent : modulus.exponents) {
         terms.push_back(exponent == 0 ? "1" : exponent == 1 ? "x" : fmt::format("x^{}", exponent));
     }
-    return join(terms, " + ");
+    return boost::join(terms, " + ");
 }
 
 std::string facts_text(const FieldFacts& facts) {
@@ -62,7 +63,7 @@ std::string facts_text(const FieldFacts& facts) {
         table.add({"complexity",
                    fmt::format("{} ones in the multiplication matrix (an optimal basis has {})",
                                facts.basis->complexity(), 2 * m - 1)});
-        table.add({fmt::format("types up to {}", arith::max_basis_type), join(types)});
+        table.add({fmt::format("types up to {}", arith::max_basis_type), boost::join(types, ", ")});
     } else {
         table.add({"normal basis",
                    m % 8 == 0 ? "none: no Gaussian normal basis exists when 8 divides m"

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "explore/cli/design_arguments.hpp"
-#include "explore/cli/table.hpp"
 #include "explore/io/json_output.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {

@@ -3,10 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "explore/cli/design_arguments.hpp"
-#include "explore/cli/table.hpp"
 #include "explore/io/json_output.hpp"
 #include "explore/point/design_text.hpp"
-#include "models/proof.hpp"
+#include "explore/text/table.hpp"
+#include "models/verify/proof.hpp"
 
 namespace gfsim::explore {
 namespace {

@@ -1,5 +1,5 @@
+#include "explore/store/store.hpp"
 #include "explore/sweep/publish.hpp"
-#include "explore/sweep/store.hpp"
 
 namespace gfsim::explore {
 namespace {

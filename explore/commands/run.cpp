@@ -1,18 +1,19 @@
 #include <fmt/core.h>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include <limits>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "explore/cli/design_arguments.hpp"
-#include "explore/cli/record_text.hpp"
 #include "explore/point/evaluate.hpp"
+#include "explore/point/record_text.hpp"
 
 namespace gfsim::explore {
 namespace {
 
 models::Timing parse_timing(const std::string& text) {
-    const std::string name = lower_case(text);
+    const std::string name = boost::to_lower_copy(text);
     if (name == "lt") return models::Timing::loosely_timed;
     if (name == "at") return models::Timing::approximately_timed;
     if (name == "clocked") return models::Timing::clocked;

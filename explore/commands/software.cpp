@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/join.hpp>
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "explore/cli/design_arguments.hpp"
-#include "explore/cli/table.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -105,7 +106,7 @@ std::string software_text(const Json& record) {
 [[noreturn]] void refuse_without_algorithm() {
     Table table;
     for (const auto& algorithm : arith::software::algorithms()) {
-        table.add({algorithm.name, join(algorithm.parameters), algorithm.summary});
+        table.add({algorithm.name, boost::join(algorithm.parameters, ", "), algorithm.summary});
     }
     throw BadInput("software needs one of these algorithms, which all take word and rho too:\n" +
                    std::string(trim(table.to_string())));

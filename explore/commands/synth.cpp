@@ -3,13 +3,14 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "explore/cli/design_arguments.hpp"
-#include "explore/cli/table.hpp"
+#include "explore/cli/synthesis_arguments.hpp"
 #include "explore/installation.hpp"
 #include "explore/point/evaluate.hpp"
 #include "explore/point/fields.hpp"
-#include "explore/synthesis/options.hpp"
-#include "explore/synthesis/synthesize.hpp"
+#include "explore/synthesis/flow.hpp"
 #include "explore/synthesis/table_figures.hpp"
+#include "explore/technology/kinds.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -18,24 +19,22 @@ namespace {
 TechnologyPtr technology_for(const CellLibrary& library) {
     for (const std::string& name : shipped_names("technology")) {
         TechnologyPtr technology = load_technology(name);
-        if (technology->library_digest == library.digest) return technology;
+        if (technology->was_fitted_to(library)) return technology;
     }
     fmt::print(stderr,
                "gfsim: the estimate is rough, since no technology is calibrated on this "
                "library; 'gfsim calibrate' makes one for --tech\n");
-    TechnologyFile file{table_figures(library)};
-    file.figures.name += " (uncalibrated)";
-    return std::make_shared<const TechnologyFile>(std::move(file));
+    return cell_technology(library.name + " (uncalibrated)", table_figures(library));
 }
 
 std::string comparison(const Record& record) {
     Table table("lrrr");
     table.add({"", "estimate", "synthesis", "error"});
-    for (const auto& [field, synthesized] : synthesized_fields) {
-        const std::optional<double> estimate = record.number(field);
-        const std::optional<double> result = record.number(synthesized);
+    for (const Field& field : result_fields()) {
+        const std::optional<double> estimate = record.number(field.estimate);
+        const std::optional<double> result = record.number(field.name);
         if (!estimate || !result) continue;
-        table.add({std::string(field), readable(*estimate), readable(*result),
+        table.add({std::string(field.estimate), readable(*estimate), readable(*result),
                    *result > 0 ? fmt::format("{:+.1f}%", 100 * (*estimate / *result - 1)) : ""});
     }
     return fmt::format("{} {}\nin {}\n\n{}", record.text("arch"), record.params.to_string(),
@@ -47,12 +46,12 @@ int synthesize(const Arguments& arguments) {
     const FlowOptions options{timeout_seconds_from(arguments), arguments.text_or("keep", "")};
     if (arguments.has("tech")) job.technology = load_technology(arguments.text("tech"));
     CellLibraryPtr library;
-    if (!job.technology || !job.technology->figures.fabric) {
+    if (!job.technology || job.technology->needs_library()) {
         library = library_from(arguments);
         if (!job.technology) job.technology = technology_for(*library);
     } else if (arguments.has("liberty") || arguments.has("dont-use")) {
         throw BadInput(fmt::format("{} is an FPGA, so it does not go with --liberty or --dont-use",
-                                   quote(job.technology->figures.name)));
+                                   quote(job.technology->name)));
     }
     require_keepable(options, !library);
 

@@ -6,6 +6,7 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/stringbuffer.h>
 #include <algorithm>
+#include <boost/algorithm/string/join.hpp>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
@@ -226,7 +227,8 @@ std::string JsonNode::to_json_text() const {
         parts.push_back((is(Kind::object) ? json_line(child.key()) + ":" : "") +
                         child.to_json_text());
     }
-    return is(Kind::object) ? "{" + join(parts, ",") + "}" : "[" + join(parts, ",") + "]";
+    return is(Kind::object) ? "{" + boost::join(parts, ",") + "}"
+                            : "[" + boost::join(parts, ",") + "]";
 }
 
 JsonNode parse_json(std::string_view bytes, const std::string& source_name) {

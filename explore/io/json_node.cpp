@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -36,7 +37,7 @@ std::int64_t JsonNode::integer(std::int64_t least, std::int64_t greatest) const 
 }
 
 bool JsonNode::flag() const {
-    const std::string word = lower_case(trim(value_->text));
+    const std::string word = boost::to_lower_copy(std::string(trim(value_->text)));
     if (word != "true" && word != "false") refuse_as_not("true or false");
     return word == "true";
 }

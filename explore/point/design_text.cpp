@@ -1,9 +1,12 @@
 #include "explore/point/design_text.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <ranges>
 
 #include "base/errors.hpp"
+#include "base/text.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -11,13 +14,28 @@ namespace {
 bool resolves_to(const arch::Design& design, const arch::Settings& settings) {
     try {
         const arch::Design other = arch::resolve_leniently(*design.architecture, settings);
-        return other.params.entries() == design.params.entries();
+        return other.all_params().entries() == design.all_params().entries();
     } catch (const BadInput&) {
         return false;
     }
 }
 
 }  // namespace
+
+arch::Settings parse_settings(std::span<const std::string> words) {
+    arch::Settings settings;
+    for (const std::string& word : words) {
+        const std::size_t equals = word.find('=');
+        if (equals == 0 || equals == std::string::npos) {
+            throw BadInput(fmt::format("{} is not of the form KEY=VALUE", quote(word)));
+        }
+        const std::string key = word.substr(0, equals);
+        if (!settings.emplace(key, word.substr(equals + 1)).second) {
+            throw BadInput(fmt::format("{} is given twice", quote(key)));
+        }
+    }
+    return settings;
+}
 
 std::vector<std::string> named_values(const arch::Architecture& owner,
                                       const arch::Parameter& parameter) {
@@ -40,7 +58,8 @@ bool is_platform_parameter(const std::string& name) {
 }
 
 std::string short_text(const arch::Design& design) {
-    const auto& entries = design.params.entries();
+    const arch::Params all = design.all_params();
+    const auto& entries = all.entries();
     arch::Settings settings;
     for (const auto& [name, value] : entries) settings[name] = arch::to_text(value);
     const std::string field_key = design.params.has("curve") ? "curve" : "m";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,10 @@
 // Designs and their parameters as a user types them.
 
 namespace gfsim::explore {
+
+/// Reads KEY=VALUE words, such as parameters or the values of --in. Throws BadInput for any other
+/// word, and for a key that comes twice.
+arch::Settings parse_settings(std::span<const std::string> words);
 
 /// What a choice or a unit may be set to. Empty for other parameters.
 std::vector<std::string> named_values(const arch::Architecture& owner,

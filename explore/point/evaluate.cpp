@@ -3,12 +3,15 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "circuit/cost.hpp"
-#include "circuit/switching.hpp"
+#include "circuit/estimate/cost.hpp"
+#include "circuit/estimate/switching.hpp"
 #include "models/operation.hpp"
 
 namespace gfsim::explore {
 namespace {
+
+/// A record leaves out whatever follows from this.
+constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
 /// A multiplier's own parts do not count.
 int multipliers_within(const circuit::Block& block) {
@@ -22,25 +25,20 @@ int multipliers_within(const circuit::Block& block) {
     return count;
 }
 
-/// Makes the cost of one accelerator that of all.
-void replicate(circuit::Cost& cost, int instances) {
-    const auto replicate_gates = [&](circuit::GateCounts& gates) {
-        const circuit::GateCounts one = gates;
-        gates.add(one, instances - 1);
-    };
-    replicate_gates(cost.gates);
-    replicate_gates(cost.core_gates);
-    cost.area_um2 *= instances;
-    cost.area_ge *= instances;
-    if (cost.packed) cost.packed->luts *= instances;
-    for (circuit::BlockCost& block : cost.blocks) {
-        replicate_gates(block.gates);
+/// Makes the figures of one accelerator those of all.
+void replicate(Record& record, int instances) {
+    for (const Field& field : result_fields()) {
+        const std::optional<double> one = record.number(field.name);
+        if (one && field.is(Field::summed)) record.set(field.name, *one * instances);
+    }
+    for (circuit::BlockCost& block : record.blocks) {
+        block.gates.add(circuit::GateCounts(block.gates), instances - 1);
         block.instances *= instances;
-        block.area_um2 *= instances;
+        block.area_um2 = rounded(block.area_um2) * instances;
     }
 }
 
-void add_cost(Record& record, const circuit::Cost& cost) {
+void add_counts(Record& record, const circuit::Cost& cost) {
     record.set("and_gates", cost.gates.and_gates);
     record.set("xor_gates", cost.gates.xor_gates);
     record.set("mux_gates", cost.gates.mux_gates);
@@ -51,14 +49,6 @@ void add_cost(Record& record, const circuit::Cost& cost) {
     record.set("core_flip_flops", cost.core_gates.flip_flops);
     record.set("core_and_levels", cost.core_and_levels);
     record.set("core_xor_levels", cost.core_xor_levels);
-    if (cost.packed) {
-        record.set("luts", cost.packed->luts);
-        record.set("lut_levels", cost.packed->levels);
-        record.set("io_lut_levels", cost.packed->io_levels);
-    } else {
-        record.set("area_ge", cost.area_ge);
-        record.set("area_um2", cost.area_um2);
-    }
     record.blocks = cost.blocks;
 }
 
@@ -68,30 +58,17 @@ NamedValues<std::string> in_hex(const NamedValues<Bits>& values) {
     return hex;
 }
 
-void add_simulation(Record& record, const models::SimulationResult& run, int instances) {
+void add_simulation(Record& record, const models::SimulationResult& run) {
     record.set_status(run.mismatch.empty() ? Status::ok : Status::mismatch, run.mismatch);
-    record.set("interface_flip_flops", run.interface_flip_flops * instances);
+    record.set("interface_flip_flops", run.interface_flip_flops);
     record.set("vectors_checked", run.vectors_checked);
     if (const auto steps = run.events.find("multiplication_steps"); steps != run.events.end()) {
-        record.set("multiplication_steps", steps->second);
+        record.set(steps->first, steps->second);
     }
     record.outputs = in_hex(run.outputs);
     if (!run.mismatch.empty()) record.expected = in_hex(run.expected);
     record.phases = run.phases;
     record.utilization = run.utilization;
-}
-
-/// Counted clocks, and what follows from them and the clock period.
-void add_times(Record& record, const circuit::Cost& cost, const models::SimulationResult& run,
-               int instances) {
-    // An FPGA's technology may give no delays.
-    const bool has_period = !cost.packed || cost.cpd_ns != 0;
-    const double fmax_mhz = has_period ? 1000 / cost.cpd_ns : 0;
-    if (has_period) {
-        record.set("cpd_ns", cost.cpd_ns);
-        record.set("fmax_mhz", fmax_mhz);
-        record.set("io_delay_ns", cost.io_delay_ns);
-    }
     if (run.timed_out) return;
     record.set("latency_cycles", run.latency_cycles);
     record.set("latency_min_cycles", run.latency_min_cycles);
@@ -100,17 +77,8 @@ void add_times(Record& record, const circuit::Cost& cost, const models::Simulati
     record.set("transaction_cycles", run.transaction_cycles);
     record.set("bus_utilization", run.bus_utilization);
     record.set("accelerator_utilization", run.accelerator_utilization);
-    if (cost.packed)
-        record.set("time_levels",
-                   run.latency_cycles * cost.packed->levels + cost.packed->io_levels);
-    if (!has_period) return;
-    const double time_ns = run.latency_cycles * cost.cpd_ns + cost.io_delay_ns;
-    const double interval_ns = run.interval_cycles * cost.cpd_ns;
-    record.set("time_ns", time_ns);
-    if (!cost.packed) record.set("area_time", cost.area_ge * time_ns);
-    record.set("interval_ns", interval_ns);
-    record.set("throughput_mops", instances * 1000 / interval_ns);
-    record.set("sustained_mops", run.sustained_operations_per_cycle * fmax_mhz);
+    record.set("sustained_mops",
+               run.sustained_operations_per_cycle * record.number("fmax_mhz").value_or(unknown));
 }
 
 double measure_energy_pj(const Job& job, const circuit::LoweredCircuit& lowered,
@@ -128,6 +96,33 @@ double measure_energy_pj(const Job& job, const circuit::LoweredCircuit& lowered,
     return circuit::energy_pj(flat, switching, figures, cpd_ns);
 }
 
+/// The figures of one instance, which no platform changes.
+Record cost_circuit(const Job& job, const circuit::Circuit& circuit,
+                    const models::SimulationResult& run) {
+    Record record = unmeasured(job, Status::ok, "");
+    const double latency_cycles = run.timed_out ? unknown : run.latency_cycles;
+    const circuit::LoweredCircuit lowered(circuit);
+    const circuit::Cost cost = job.technology->estimate(lowered, latency_cycles, record);
+    add_counts(record, cost);
+    if (cost.cpd_ns != 0) {
+        const double interval_ns = run.timed_out ? unknown : run.interval_cycles * cost.cpd_ns;
+        record.set("cpd_ns", cost.cpd_ns);
+        record.set("fmax_mhz", 1000 / cost.cpd_ns);
+        record.set("io_delay_ns", cost.io_delay_ns);
+        record.set("time_ns", cost.time_ns(latency_cycles));
+        record.set("interval_ns", interval_ns);
+        record.set("throughput_mops", 1000 / interval_ns);
+    }
+    if (job.with_energy) {
+        record.set("energy_pj",
+                   measure_energy_pj(job, lowered, job.technology->energy(), run, cost.cpd_ns));
+    }
+    if (job.with_critical_path) record.critical_path = cost.critical_path;
+    const int multipliers = multipliers_within(circuit.top());
+    if (multipliers > 0 && !record.number("multipliers")) record.set("multipliers", multipliers);
+    return record;
+}
+
 std::string evaluate_to_json(const Job& job) {
     try {
         return evaluate(job).to_json_line();
@@ -143,9 +138,9 @@ Record unmeasured(const Job& job, Status status, std::string_view reason) {
     Record record;
     record.set("arch", design.architecture->name);
     record.set("op", design.feasible() ? design.operation() : design.architecture->op);
-    record.set("technology", job.technology->figures.name);
+    record.set("technology", job.technology->name);
     record.set_status(status, reason);
-    record.params = design.params;
+    record.params = design.all_params();
     if (design.params.has("multipliers")) {
         record.set("multipliers", design.params.integer("multipliers"));
     }
@@ -153,35 +148,30 @@ Record unmeasured(const Job& job, Status status, std::string_view reason) {
 }
 
 Record evaluate(const Job& job) {
-    const circuit::EnergyFigures* energy = job.with_energy ? &job.technology->energy() : nullptr;
+    if (job.with_energy) job.technology->energy();  // It throws before any work, if it must.
     const circuit::Circuit circuit(arch::build(job.design));
     // Simulation comes first, since it is what refuses bad operands.
     const models::SimulationResult run = models::simulate(job.design, circuit, job.simulation);
-    const circuit::LoweredCircuit lowered(circuit);
-    circuit::Cost cost = circuit::measure_cost(lowered, job.technology->figures);
-    const int instances = job.design.params.integer("instances");
-    replicate(cost, instances);
-
-    Record record = unmeasured(job, Status::ok, "");
-    add_simulation(record, run, instances);
-    add_cost(record, cost);
-    add_times(record, cost, run, instances);
-    if (energy != nullptr) {
-        record.set("energy_pj", measure_energy_pj(job, lowered, *energy, run, cost.cpd_ns));
-    }
-    if (job.with_critical_path) record.critical_path = cost.critical_path;
-    const int multipliers = multipliers_within(circuit.top());
-    if (multipliers > 0 && !record.number("multipliers")) record.set("multipliers", multipliers);
+    Record record = job.costed ? *job.costed : cost_circuit(job, circuit, run);
+    record.params = job.design.all_params();
+    add_simulation(record, run);
+    replicate(record, job.design.platform.integer("instances"));
     return record;
 }
 
-void submit(WorkerPool& pool, const Job& job, const Limits& limits,
-            const std::function<void(const Record&)>& done) {
+Record with_synthesis(Record record, const Job& job, const CellLibrary* library,
+                      const FlowOptions& options) {
+    job.technology->synthesize(*arch::build(job.design), job.design.platform.integer("instances"),
+                               library, options, record);
+    return record;
+}
+
+void submit(WorkerPool& pool, const Job& job, const std::function<void(const Record&)>& done) {
     if (!job.design.feasible()) {
         done(unmeasured(job, Status::infeasible, job.design.infeasible_reason));
         return;
     }
-    pool.submit([&] { return evaluate_to_json(job); }, limits,
+    pool.submit([&] { return evaluate_to_json(job); }, job.limits,
                 [job, done](const Outcome& outcome) {
                     done(outcome.failure.empty()
                              ? Record::from_json_line(outcome.output)
@@ -189,10 +179,10 @@ void submit(WorkerPool& pool, const Job& job, const Limits& limits,
                 });
 }
 
-Record evaluate_in_child(const Job& job, const Limits& limits) {
+Record evaluate_in_child(const Job& job) {
     Record result;
     WorkerPool pool(1);
-    submit(pool, job, limits, [&](const Record& record) { result = record; });
+    submit(pool, job, [&](const Record& record) { result = record; });
     pool.finish();
     return result;
 }

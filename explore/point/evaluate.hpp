@@ -16,11 +16,14 @@ Record evaluate(const Job& job);
 
 /// The same in a worker, as often as needed; whatever goes wrong becomes the record's status.
 /// `done` is called in this process, as the pool collects its workers.
-void submit(WorkerPool& pool, const Job& job, const Limits& limits,
-            const std::function<void(const Record&)>& done);
+void submit(WorkerPool& pool, const Job& job, const std::function<void(const Record&)>& done);
 
 /// submit() for one job, and waits for it.
-Record evaluate_in_child(const Job& job, const Limits& limits = {});
+Record evaluate_in_child(const Job& job);
+
+/// The job's record, with the results of synthesis added.
+Record with_synthesis(Record record, const Job& job, const CellLibrary* library,
+                      const FlowOptions& options);
 
 /// The record of a job that has no figures.
 Record unmeasured(const Job& job, Status status, std::string_view reason);

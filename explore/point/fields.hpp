@@ -11,6 +11,15 @@ std::string_view name_of(FieldType type);
 
 /// One field of a result, under the same name in JSON, CSV, objectives and constraints.
 struct Field {
+    enum Trait {
+        maximised = 1,  ///< as an objective
+        summed = 2,     ///< over the instances
+        of_cells = 4,
+        of_fpga = 8,
+        timed = 16,  ///< it needs a clock period
+    };
+    bool is(Trait trait) const { return (traits & trait) != 0; }
+
     std::string_view name;
     /// For an axis or a column, without the unit.
     std::string_view label;
@@ -18,8 +27,9 @@ struct Field {
     /// Empty for a ratio or text.
     std::string_view unit;
     std::string_view meaning;
-    /// As an objective.
-    bool maximised = false;
+    int traits = 0;
+    /// For a result of synthesis, the field that estimates it.
+    std::string_view estimate;
 };
 
 /// In the order of a record and of the CSV columns.

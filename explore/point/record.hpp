@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "arch/params.hpp"
-#include "circuit/cost.hpp"
+#include "circuit/estimate/cost.hpp"
 #include "explore/io/csv.hpp"
 #include "explore/io/json_output.hpp"
 

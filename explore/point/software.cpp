@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <nlohmann/json.hpp>
 
 #include "arith/normal_basis.hpp"
@@ -123,13 +124,14 @@ Json trace_step_json(const software::Step& step) {
 }  // namespace
 
 bool is_software_algorithm(std::string_view name) {
-    return std::ranges::count(software::algorithms(), lower_case(name),
+    return std::ranges::count(software::algorithms(), boost::to_lower_copy(std::string(name)),
                               &software::Description::name) > 0;
 }
 
 SoftwareJob software_job(std::string_view algorithm, const arch::Settings& settings,
                          const arch::Settings& inputs) {
-    SoftwareJob job{.algorithm = software::describe(lower_case(algorithm)).name};
+    SoftwareJob job{.algorithm =
+                        software::describe(boost::to_lower_copy(std::string(algorithm))).name};
     const std::vector<std::string> keys = keys_of(job.algorithm);
     for (const auto& [key, text] : settings) {
         if (std::ranges::count(keys, key) == 0) {

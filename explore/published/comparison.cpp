@@ -39,7 +39,7 @@ Records measure(const std::vector<const PublishedCell*>& cells, int jobs) {
     }
     WorkerPool pool(jobs);
     for (const Subject* design : designs) {
-        submit(pool, std::get<Job>(design->job), {},
+        submit(pool, std::get<Job>(design->job),
                [&records, design](const Record& record) { records[design] = record.to_json(); });
     }
     pool.finish();

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <span>
 
-#include "explore/cli/table.hpp"
 #include "explore/io/csv.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/join.hpp>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -251,8 +252,8 @@ Json follow_path(const Json& record, const Path& path) {
         value = value.is_array() ? item_of(value, step) : member_of(value, step);
     }
     if (value.is_null()) {
-        throw BadInput(
-            fmt::format("{} has no value for this design and technology", quote(join(path, "."))));
+        throw BadInput(fmt::format("{} has no value for this design and technology",
+                                   quote(boost::join(path, "."))));
     }
     return value;
 }

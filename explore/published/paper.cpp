@@ -1,6 +1,7 @@
 #include "explore/published/paper.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
 #include <iterator>
@@ -8,8 +9,8 @@
 #include <sstream>
 
 #include "base/text.hpp"
-#include "explore/cli/design_arguments.hpp"
 #include "explore/installation.hpp"
+#include "explore/point/design_text.hpp"
 #include "explore/published/expression.hpp"
 #include "models/operation.hpp"
 
@@ -52,7 +53,7 @@ arch::Settings settings_of(const JsonNode& object) {
     for (const JsonNode& member : object.members()) {
         std::vector<std::string> items;
         for (const JsonNode& item : member.items()) items.push_back(item.text());
-        settings[member.key()] = join(items, ",");
+        settings[member.key()] = boost::join(items, ",");
     }
     return settings;
 }
@@ -200,8 +201,7 @@ private:
         const JsonNode* given = scope_.find("inputs");
         const arch::Settings inputs = given != nullptr ? settings_of(*given) : arch::Settings{};
         const std::string words = design.first + as_words(design.second);
-        SubjectPtr& known = subjects_[join(
-            {words, as_words(inputs), scope_.text("technology"), scope_.text("vectors")}, "\n")];
+        SubjectPtr& known = subjects_[boost::join(std::vector<std::string>{words, as_words(inputs), scope_.text("technology"), scope_.text("vectors")}, "\n")];
         if (known != nullptr) return known;
         known = std::make_shared<Subject>();
         known->text = node.is(Kind::object) ? words : node.text();

@@ -1,6 +1,7 @@
 #include "explore/sweep/config.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -13,8 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double max_seconds = 1e9;
-
 std::vector<TechnologyPtr> read_technologies(const JsonNode* list, const fs::path& folder) {
     if (list == nullptr) return {load_technology(default_technology)};
     std::vector<TechnologyPtr> technologies;
@@ -23,9 +22,9 @@ std::vector<TechnologyPtr> read_technologies(const JsonNode* list, const fs::pat
         const std::string& argument = item.text();
         const TechnologyPtr technology =
             item.blaming([&] { return load_technology(argument, folder); });
-        const std::string& name = technology->figures.name;
+        const std::string& name = technology->name;
         const auto namesake = std::ranges::find_if(
-            technologies, [&](const TechnologyPtr& other) { return other->figures.name == name; });
+            technologies, [&](const TechnologyPtr& other) { return other->name == name; });
         if (namesake == technologies.end()) {
             technologies.push_back(technology);
         } else if ((*namesake)->contents != technology->contents) {
@@ -44,21 +43,21 @@ std::string note_lacking_goals(const JsonNode& root, const Goals& goals,
     std::string notes;
     for (const Field& field : result_fields()) {
         if (!goals.names(field.name)) continue;
-        const auto lacks_it = [&](const TechnologyPtr& t) {
-            return !t->why_no(field.name).empty();
-        };
+        const auto lacks_it = [&](const TechnologyPtr& t) { return !t->why_no(field).empty(); };
         for (const TechnologyPtr& technology : technologies | std::views::filter(lacks_it)) {
             const std::string note =
                 fmt::format("{} is a goal, but {} lacks it: {}", field.name,
-                            quote(technology->figures.name), technology->why_no(field.name));
+                            quote(technology->name), technology->why_no(field));
             if (std::ranges::all_of(technologies, lacks_it)) root.refuse(note);
+            const std::vector<std::string> objectives = goals.objectives_for(technology->kind());
             const bool is_replaced =
-                goals.stand_for_fpga() && technology->figures.fabric &&
-                std::ranges::count(goals.constraints, field.name, &Constraint::field) == 0;
+                std::ranges::count(objectives, field.name) +
+                    std::ranges::count(goals.constraints, field.name, &Constraint::field) ==
+                0;
             if (is_replaced && root.find("objectives") == nullptr) continue;
-            notes += fmt::format("gfsim: {}; {}\n", note,
-                                 is_replaced ? "its fronts are of luts and time_levels"
-                                             : "its points are on no front");
+            notes += fmt::format("gfsim: {}; its {}\n", note,
+                                 is_replaced ? "fronts are of " + boost::join(objectives, " and ")
+                                             : "points are on no front");
         }
     }
     return notes;
@@ -68,9 +67,10 @@ Goals goals_for(const JsonNode& root, const DesignSpace& space,
                 const std::vector<TechnologyPtr>& technologies) {
     Goals goals = read_goals(root);
     if (root.find("group_by") == nullptr) goals.split_by = space.defining_keys();
-    const auto is_fpga = [](const TechnologyPtr& t) { return t->figures.fabric.has_value(); };
-    if (root.find("objectives") == nullptr && std::ranges::all_of(technologies, is_fpga)) {
-        goals.objectives = Goals::fpga_objectives();
+    const TechnologyKind& kind = technologies.front()->kind();
+    const auto is_of_kind = [&](const TechnologyPtr& other) { return &other->kind() == &kind; };
+    if (root.find("objectives") == nullptr && std::ranges::all_of(technologies, is_of_kind)) {
+        goals.objectives = kind.default_objectives();
     }
     return goals;
 }
@@ -86,38 +86,15 @@ bool wants_energy(const JsonNode& root, const Goals& goals,
 
 }  // namespace
 
-models::SimulationOptions read_simulation(const JsonNode& object) {
-    models::SimulationOptions simulation{.seed = default_seed};
-    if (const JsonNode* vectors = object.find("vectors")) {
-        simulation.vectors = vectors->integer(1, max_vectors);
+void Grid::for_each(const std::function<void(const Job&)>& visit) const {
+    Job job = config_.common;
+    for (const TechnologyPtr& technology : config_.technologies) {
+        job.technology = technology;
+        config_.space.for_each([&](const arch::Design& design) {
+            job.design = design;
+            visit(job);
+        });
     }
-    if (const JsonNode* seed = object.find("seed")) simulation.seed = seed->integer(0, max_seed);
-    return simulation;
-}
-
-Limits read_limits(const JsonNode& object) {
-    Limits limits;
-    const JsonNode* node = object.find("limits");
-    if (node == nullptr) return limits;
-    node->allow_only({"seconds", "memory_mb"});
-    if (const JsonNode* seconds = node->find("seconds")) {
-        limits.seconds = seconds->number();
-        if (limits.seconds <= 0 || limits.seconds > max_seconds) {
-            seconds->refuse(fmt::format("must be more than 0, and at most {}", max_seconds));
-        }
-    }
-    if (const JsonNode* memory = node->find("memory_mb")) {
-        limits.memory_mb = memory->integer(1, max_memory_mb);
-    }
-    return limits;
-}
-
-Job Config::job(std::int64_t index) const {
-    return {.design = combination(index).resolve(),
-            .technology = technology(index),
-            .simulation = simulation,
-            .with_critical_path = false,
-            .with_energy = with_energy};
 }
 
 Config read_config(const fs::path& path) {
@@ -144,9 +121,10 @@ Config read_config(JsonNode contents, const fs::path& path) {
             .technologies = technologies,
             .space = std::move(space),
             .goals = goals,
-            .simulation = read_simulation(root),
-            .limits = read_limits(root),
-            .with_energy = wants_energy(root, goals, technologies),
+            .common = {.simulation = read_simulation(root),
+                       .with_critical_path = false,
+                       .with_energy = wants_energy(root, goals, technologies),
+                       .limits = read_limits(root)},
             .synthesis = read_synthesis_plan(root, goals, technologies, path.parent_path()),
             .notes = std::move(notes)};
 }

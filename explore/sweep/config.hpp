@@ -14,8 +14,6 @@
 
 namespace gfsim::explore {
 
-constexpr std::int64_t max_memory_mb = 1'000'000'000;
-
 /// A sweep's JSON file, read and checked.
 struct Config {
     /// What `space` refers to.
@@ -24,31 +22,29 @@ struct Config {
     std::vector<TechnologyPtr> technologies;
     DesignSpace space;
     Goals goals;
-    models::SimulationOptions simulation;
-    Limits limits;
-    bool with_energy = false;
+    /// What all its jobs share.
+    Job common;
     SynthesisPlan synthesis;
     /// The goals that some of the technologies lack, a line each.
     std::string notes;
+};
 
-    /// Every design in the first technology, then in the second, and so on.
-    std::int64_t size() const { return space.size() * std::ssize(technologies); }
-    Combination combination(std::int64_t index) const { return space.at(index % space.size()); }
-    TechnologyPtr technology(std::int64_t index) const {
-        return technologies[index / space.size()];
+/// A config's jobs: every design in the first technology, then in the second, and so on.
+class Grid : public JobSource {
+public:
+    explicit Grid(const Config& config) : config_(config) {}
+    std::int64_t size() const override {
+        return config_.space.size() * std::ssize(config_.technologies);
     }
-    Job job(std::int64_t index) const;
+    void for_each(const std::function<void(const Job&)>& visit) const override;
+
+private:
+    const Config& config_;
 };
 
 /// Paths in the file are relative to it. Throws BadInput with the place of the first fault.
 Config read_config(const std::filesystem::path& path);
 /// The same, for a file that is parsed already.
 Config read_config(JsonNode contents, const std::filesystem::path& path);
-
-/// The keys vectors and seed of an object.
-models::SimulationOptions read_simulation(const JsonNode& object);
-
-/// The key limits of an object.
-Limits read_limits(const JsonNode& object);
 
 }  // namespace gfsim::explore

@@ -1,14 +1,16 @@
 #include "explore/sweep/design_space.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 #include <set>
 
 #include "base/text.hpp"
-#include "explore/cli/table.hpp"
 #include "explore/point/design_text.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -110,7 +112,7 @@ private:
         if (!is_modulus()) return item.text();
         std::vector<std::string> exponents;
         for (const JsonNode& exponent : item.items()) exponents.push_back(exponent.text());
-        return join(exponents, ",");
+        return boost::join(exponents, ",");
     }
 };
 
@@ -176,30 +178,33 @@ void require_few_enough(const JsonNode& designs, const std::vector<FamilyOutline
         total < 1e15 ? readable(total) : fmt::format("{:.1e}", total)));
 }
 
-}  // namespace
-
-arch::Design Combination::resolve() const {
-    return entry->blaming([&] { return arch::resolve_leniently(*architecture, settings); });
-}
-
-void KeyUsage::note(const Combination& combination, const arch::Design& design) {
-    for (const auto& [key, value] : combination.settings) {
-        const JsonNode* member = combination.entry->find(key);
-        if (const auto unused = design.unused.find(key); unused != design.unused.end()) {
-            unused_.emplace(member, unused->second);
-        } else if (design.feasible()) {
-            used_.insert(member);
+/// Finds a key that no design of its entry uses.
+class KeyUsage {
+public:
+    void note(const JsonNode& entry, const arch::Settings& settings, const arch::Design& design) {
+        for (const auto& [key, value] : settings) {
+            if (const auto unused = design.unused.find(key); unused != design.unused.end()) {
+                unused_.emplace(entry.find(key), unused->second);
+            } else if (design.feasible()) {
+                used_.insert(entry.find(key));
+            }
         }
     }
-}
 
-void KeyUsage::require_all_used() const {
-    for (const auto& [member, condition] : unused_) {
-        if (used_.contains(member)) continue;
-        member->refuse("no design of this entry uses it" +
-                       (condition.empty() ? "" : "; it applies only when " + condition));
+    void require_all_used() const {
+        for (const auto& [member, condition] : unused_) {
+            if (used_.contains(member)) continue;
+            member->refuse("no design of this entry uses it" +
+                           (condition.empty() ? "" : "; it applies only when " + condition));
+        }
     }
-}
+
+private:
+    std::set<const JsonNode*> used_;
+    std::map<const JsonNode*, std::string> unused_;
+};
+
+}  // namespace
 
 std::vector<std::string> DesignSpace::defining_keys() const {
     std::vector<std::string> keys;
@@ -213,27 +218,32 @@ DesignSpace::DesignSpace(const JsonNode& designs, std::size_t copies) {
     for (const JsonNode& entry : designs.items()) outline_entry(entry, outlines);
     require_few_enough(designs, outlines, copies);
     for (const FamilyOutline& outline : outlines) {
-        Family& family = families_.emplace_back(Family{size_, outline.architecture, outline.entry});
-        std::int64_t family_size = 1;
+        Family& family = families_.emplace_back(Family{1, outline.architecture, outline.entry});
         for (const Use& use : outline.uses) {
             family.axes.push_back({use.member->key(), use.values()});
-            family_size *= std::ssize(family.axes.back().values);
+            family.size *= std::ssize(family.axes.back().values);
         }
-        size_ += family_size;
+        size_ += family.size;
     }
 }
 
-Combination DesignSpace::at(std::int64_t index) const {
-    const Family& family =
-        *std::prev(std::ranges::upper_bound(families_, index, {}, &Family::first_index));
-    Combination combination{family.architecture, {}, family.entry};
-    std::size_t rest = index - family.first_index;
-    for (auto axis = family.axes.rbegin(); axis != family.axes.rend(); ++axis) {
-        if (const auto& value = axis->values[rest % axis->values.size()])
-            combination.settings[axis->key] = *value;
-        rest /= axis->values.size();
+void DesignSpace::for_each(const std::function<void(const arch::Design&)>& visit) const {
+    KeyUsage usage;
+    for (const Family& family : families_) {
+        for (std::int64_t index = 0; index < family.size; ++index) {
+            arch::Settings settings;
+            std::size_t rest = index;
+            for (const auto& [key, values] : family.axes | std::views::reverse) {
+                if (const auto& value = values[rest % values.size()]) settings[key] = *value;
+                rest /= values.size();
+            }
+            const arch::Design design = family.entry->blaming(
+                [&] { return arch::resolve_leniently(*family.architecture, settings); });
+            usage.note(*family.entry, settings, design);
+            visit(design);
+        }
     }
-    return combination;
+    usage.require_all_used();
 }
 
 }  // namespace gfsim::explore

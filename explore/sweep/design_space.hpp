@@ -1,9 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -14,31 +12,7 @@ namespace gfsim::explore {
 
 constexpr std::int64_t max_points = 10'000'000;
 
-/// One combination of a config's values, as it was typed.
-struct Combination {
-    const arch::Architecture* architecture;
-    arch::Settings settings;
-    /// The config's entry that it comes from.
-    const JsonNode* entry;
-
-    /// Throws BadInput, with the entry's place, if it can never be valid.
-    arch::Design resolve() const;
-};
-
-/// Finds a key of a config that no design of its entry uses.
-class KeyUsage {
-public:
-    void note(const Combination& combination, const arch::Design& design);
-    /// Throws BadInput, with the place of such a key.
-    void require_all_used() const;
-
-private:
-    std::set<const JsonNode*> used_;
-    /// With where it would apply, if that is known.
-    std::map<const JsonNode*, std::string> unused_;
-};
-
-/// The cross products that a config's `designs` describes, numbered without being stored: entry by
+/// The cross products that a config's `designs` describes, without their being stored: entry by
 /// entry, then by architecture, and then with the last key changing fastest.
 class DesignSpace {
 public:
@@ -47,7 +21,9 @@ public:
     DesignSpace(const JsonNode& designs, std::size_t copies);
 
     std::int64_t size() const { return size_; }
-    Combination at(std::int64_t index) const;
+    /// Throws BadInput, with its place, for a value that can never be valid; and at the end, for a
+    /// key that no design of its entry uses.
+    void for_each(const std::function<void(const arch::Design&)>& visit) const;
     /// The parameters of its architectures that define the function, each once.
     std::vector<std::string> defining_keys() const;
 
@@ -59,7 +35,7 @@ private:
     };
     /// One architecture of one entry.
     struct Family {
-        std::int64_t first_index;
+        std::int64_t size;
         const arch::Architecture* architecture;
         const JsonNode* entry;
         std::vector<Axis> axes;

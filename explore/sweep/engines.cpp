@@ -9,112 +9,123 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <map>
 
-#include "explore/cli/command.hpp"
-#include "explore/cli/table.hpp"
+#include "base/errors.hpp"
+#include "explore/exit_status.hpp"
 #include "explore/point/evaluate.hpp"
 #include "explore/process/python.hpp"
 #include "explore/sweep/config.hpp"
 #include "explore/sweep/wire.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {
 
-/// Feeds jobs to the Dask client and takes its results. Neither waits for the other, since either
-/// pipe may fill.
-class Exchange {
+class LocalEngine : public Engine {
 public:
-    Exchange(const Config& config, std::span<const PlannedPoint> points, const PointDone& done)
-        : config_(config), points_(points), done_(done), answered_(points.size()) {}
+    LocalEngine(int workers, const std::function<void()>& on_idle) : pool_(workers, on_idle) {}
 
-    void run(Descriptor jobs, const Descriptor& results) {
-        fcntl(jobs.number(), F_SETFL, O_NONBLOCK);
-        for (bool more = true; more;) {
-            std::array<pollfd, 2> pipes{{{jobs.number(), POLLOUT}, {results.number(), POLLIN}}};
-            wait_for_any(pipes, done_.on_idle);
-            if (pipes[0].revents != 0 && !send_some(jobs)) jobs.close();
-            if (pipes[1].revents != 0) more = receive_some(results);
-        }
-    }
-
-    std::int64_t unanswered() const { return std::ranges::count(answered_, false); }
+    void submit(const Job& job, const Done& done) override { explore::submit(pool_, job, done); }
+    void finish() override { pool_.finish(); }
 
 private:
-    /// False once there is nothing left to send, or nobody to read it.
-    bool send_some(const Descriptor& jobs) {
-        if (outgoing_.empty()) {
-            if (sent_ == std::ssize(points_)) return false;
-            outgoing_ = job_line(config_, points_[sent_].index, sent_);
-            ++sent_;
-        }
-        const ssize_t written = write(jobs.number(), outgoing_.data(), outgoing_.size());
-        if (written < 0) return errno == EAGAIN || errno == EINTR;
-        outgoing_.erase(0, written);
-        return true;
+    WorkerPool pool_;
+};
+
+/// Feeds jobs to the Dask client and takes its results. Neither waits for the other, since either
+/// pipe may fill.
+class ClusterEngine : public Engine {
+public:
+    ClusterEngine(std::string scheduler, std::function<void()> on_idle)
+        : scheduler_(std::move(scheduler)), on_idle_(std::move(on_idle)) {}
+
+    void submit(const Job& job, const Done& done) override {
+        if (!job.design.feasible())
+            return done(unmeasured(job, Status::infeasible, job.design.infeasible_reason));
+        if (!client_) start_client();
+        std::string line = job_line(job, sent_);
+        if (jobs_.is_open())
+            awaited_.emplace(sent_, std::pair{unmeasured(job, Status::failed, ""), done});
+        ++sent_;
+        while (!line.empty() && jobs_.is_open()) exchange(line);
     }
 
-    bool receive_some(const Descriptor& results) {
-        const bool more = results.read_some(incoming_);
-        for (std::size_t end = 0; (end = incoming_.find('\n')) != incoming_.npos;) {
-            const auto [id, record, failure] =
-                read_result_line(std::string_view(incoming_).substr(0, end));
-            if (id < 0 || id >= sent_)
-                throw std::runtime_error("the cluster answered a job that was not sent");
-            if (!answered_[id]) {
-                done_.take(points_[id], record ? *record
-                                               : unmeasured(config_.job(points_[id].index),
-                                                            Status::failed, failure));
-            }
-            answered_[id] = true;
-            incoming_.erase(0, end + 1);
-        }
-        return more;
+    void finish() override {
+        if (!client_) return;
+        jobs_.close();
+        for (std::string nothing; results_.is_open();) exchange(nothing);
+        on_idle_();
+        const Ending ending = client_->wait();
+        client_.reset();
+        if (answered_ == sent_) return;
+        const std::string cause =
+            fmt::format("the Dask client {} with {} to go", ending.to_string(),
+                        counted(sent_ - answered_, "point"));
+        if (ending.exit_status == exit_bad_input) throw BadInput(cause);
+        throw std::runtime_error(cause);
     }
 
-    const Config& config_;
-    std::span<const PlannedPoint> points_;
-    const PointDone& done_;
-    std::vector<bool> answered_;
-    std::int64_t sent_ = 0;
-    std::string outgoing_;
+private:
+    void start_client() {
+        Pipe jobs;
+        Pipe results;
+        Launch launch = python_launch({"distribute", scheduler_});
+        launch.input = jobs.read_end.number();
+        launch.output = results.write_end.number();
+        client_.emplace(start_program(launch));
+        jobs_ = std::move(jobs.write_end);
+        results_ = std::move(results.read_end);
+        fcntl(jobs_.number(), F_SETFL, O_NONBLOCK);
+        std::signal(SIGPIPE, SIG_IGN);
+    }
+
+    /// Takes off the line what it has sent.
+    void exchange(std::string& line) {
+        std::array<pollfd, 2> pipes{{{jobs_.number(), POLLOUT}, {results_.number(), POLLIN}}};
+        wait_for_any(pipes, on_idle_);
+        if (pipes[0].revents != 0) {
+            const ssize_t written = write(jobs_.number(), line.data(), line.size());
+            if (written >= 0) line.erase(0, written);
+            if (written < 0 && errno != EAGAIN && errno != EINTR) jobs_.close();
+        }
+        if (pipes[1].revents != 0 && !results_.read_some(incoming_)) results_.close();
+        for (std::size_t end = 0; (end = incoming_.find('\n')) != incoming_.npos;
+             incoming_.erase(0, end + 1)) {
+            take(read_result_line(std::string_view(incoming_).substr(0, end)));
+        }
+    }
+
+    void take(const Answer& answer) {
+        auto awaited = awaited_.extract(answer.id);
+        if (awaited.empty()) return;
+        auto& [failed, done] = awaited.mapped();
+        failed.set_status(Status::failed, answer.failure);
+        done(answer.record.value_or(failed));
+        ++answered_;
+    }
+
+    std::string scheduler_;
+    std::function<void()> on_idle_;
+    std::optional<Child> client_;
+    Descriptor jobs_;
+    Descriptor results_;
     std::string incoming_;
+    /// By id, with the record that a failure would give.
+    std::map<std::int64_t, std::pair<Record, Done>> awaited_;
+    std::int64_t sent_ = 0;
+    std::int64_t answered_ = 0;
 };
 
 }  // namespace
 
-void evaluate_locally(const Config& config, std::span<const PlannedPoint> points, int jobs,
-                      const PointDone& done) {
-    WorkerPool pool(jobs, done.on_idle);
-    for (const PlannedPoint& point : points) {
-        submit(pool, config.job(point.index), config.limits,
-               [&](const Record& record) { done.take(point, record); });
-    }
-    pool.finish();
+std::unique_ptr<Engine> local_engine(int workers, const std::function<void()>& on_idle) {
+    return std::make_unique<LocalEngine>(workers, on_idle);
 }
 
-void evaluate_on_cluster(const Config& config, std::span<const PlannedPoint> points,
-                         const std::string& scheduler, const PointDone& done) {
-    Pipe jobs;
-    Pipe results;
-    Launch launch = python_launch({"distribute", scheduler});
-    launch.input = jobs.read_end.number();
-    launch.output = results.write_end.number();
-    Child client = start_program(launch);
-    jobs.read_end.close();
-    results.write_end.close();
-
-    const auto previous = std::signal(SIGPIPE, SIG_IGN);
-    Exchange exchange(config, points, done);
-    exchange.run(std::move(jobs.write_end), results.read_end);
-    std::signal(SIGPIPE, previous);
-
-    done.on_idle();
-    const Ending ending = client.wait();
-    if (exchange.unanswered() == 0) return;
-    const std::string cause = fmt::format("the Dask client {} with {} to go", ending.to_string(),
-                                          counted(exchange.unanswered(), "point"));
-    if (ending.exit_status == exit_bad_input) throw BadInput(cause);
-    throw std::runtime_error(cause);
+std::unique_ptr<Engine> cluster_engine(const std::string& scheduler,
+                                       const std::function<void()>& on_idle) {
+    return std::make_unique<ClusterEngine>(scheduler, on_idle);
 }
 
 }  // namespace gfsim::explore

@@ -1,28 +1,29 @@
 #pragma once
 
 #include <functional>
-#include <span>
+#include <memory>
 #include <string>
 
-#include "explore/point/record.hpp"
-#include "explore/sweep/plan.hpp"
-
-// Where a sweep's points are evaluated. Each engine gives `done` a record for each point, in any
-// order.
+#include "explore/point/job.hpp"
 
 namespace gfsim::explore {
 
-struct PointDone {
-    std::function<void(const PlannedPoint&, const Record&)> take;
-    /// Called before a long wait for the next.
-    std::function<void()> on_idle;
+/// Where jobs are evaluated. Each `done` is called once, in any order, from submit() or finish().
+class Engine {
+public:
+    using Done = std::function<void(const Record&)>;
+
+    virtual ~Engine() = default;
+    virtual void submit(const Job& job, const Done& done) = 0;
+    /// Waits for all that were submitted. More may follow.
+    virtual void finish() = 0;
 };
 
-void evaluate_locally(const Config& config, std::span<const PlannedPoint> points, int jobs,
-                      const PointDone& done);
+// Both call `on_idle` before a long wait.
 
+std::unique_ptr<Engine> local_engine(int workers, const std::function<void()>& on_idle);
 /// Through the Python package's Dask client.
-void evaluate_on_cluster(const Config& config, std::span<const PlannedPoint> points,
-                         const std::string& scheduler, const PointDone& done);
+std::unique_ptr<Engine> cluster_engine(const std::string& scheduler,
+                                       const std::function<void()>& on_idle);
 
 }  // namespace gfsim::explore

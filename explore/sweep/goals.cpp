@@ -60,22 +60,21 @@ bool Goals::admit(const Record& record) const {
     return record.status() == Status::ok && std::ranges::all_of(constraints, is_met);
 }
 
-bool Goals::stand_for_fpga() const {
-    return std::ranges::is_permutation(objectives, Goals().objectives) &&
-           std::ranges::count(group_by, "technology") > 0;
-}
-
-std::vector<std::string> Goals::objectives_for(const Record& record) const {
-    return record.number("luts") && stand_for_fpga() ? fpga_objectives() : objectives;
+std::vector<std::string> Goals::objectives_for(const TechnologyKind& kind) const {
+    const TechnologyKind& usual = technology_kinds().front();
+    const bool are_replaced = kind.name != usual.name &&
+                              std::ranges::is_permutation(objectives, usual.default_objectives()) &&
+                              std::ranges::count(group_by, "technology") > 0;
+    return are_replaced ? kind.default_objectives() : objectives;
 }
 
 std::vector<double> Goals::costs(const Record& record) const {
     std::vector<double> costs;
-    for (const std::string& objective : objectives_for(record)) {
+    for (const std::string& objective : objectives_for(kind_of(record))) {
         const std::optional<double> value = record.number(objective);
         if (!value) return {};
         const Field* field = find_field(objective);
-        costs.push_back(field != nullptr && field->maximised ? -*value : *value);
+        costs.push_back(field != nullptr && field->is(Field::maximised) ? -*value : *value);
     }
     return costs;
 }

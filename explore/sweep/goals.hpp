@@ -6,6 +6,7 @@
 
 #include "explore/io/json_output.hpp"
 #include "explore/point/record.hpp"
+#include "explore/technology/technology.hpp"
 
 namespace gfsim::explore {
 
@@ -20,25 +21,21 @@ struct Constraint {
 
 /// What decides the fronts. Each name is a result field or a parameter.
 struct Goals {
-    std::vector<std::string> objectives{"area_ge", "time_ns"};
+    std::vector<std::string> objectives = technology_kinds().front().default_objectives();
     std::vector<Constraint> constraints;
     std::vector<std::string> group_by{"op", "m", "curve", "technology"};
 
     /// A group is split by those of these that have several values in it.
     std::vector<std::string> split_by;
 
-    /// What the default objectives mean for an FPGA.
-    static std::vector<std::string> fpga_objectives() { return {"luts", "time_levels"}; }
-
-    /// Whether an FPGA's points have fronts of their own, and the objectives are the defaults.
-    bool stand_for_fpga() const;
     /// Whether the field is an objective or has a constraint.
     bool names(std::string_view field) const;
     /// Whether the record is ok and meets every constraint. A field that it lacks meets none.
     bool admit(const Record& record) const;
-    /// The objectives, or those of an FPGA if the record is of one and they are the defaults.
-    std::vector<std::string> objectives_for(const Record& record) const;
-    /// Those, negated where more is better. Empty if the record lacks one.
+    /// The default objectives, in any order, stand for those of each kind that has fronts of its
+    /// own.
+    std::vector<std::string> objectives_for(const TechnologyKind& kind) const;
+    /// Those of the record's kind, negated where more is better. Empty if the record lacks one.
     std::vector<double> costs(const Record& record) const;
 
     /// As a config has them.

@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "explore/installation.hpp"
+#include "explore/store/store.hpp"
 #include "explore/sweep/config.hpp"
-#include "explore/sweep/store.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -39,7 +39,7 @@ Json description_json(const Manifest& manifest, const std::vector<Column>& colum
         json["columns"].push_back({{"name", name},
                                    {"type", name_of(type)},
                                    {"unit", unit},
-                                   {"maximised", field != nullptr && field->maximised}});
+                                   {"maximised", field != nullptr && field->is(Field::maximised)}});
     }
     return json;
 }
@@ -50,8 +50,8 @@ Manifest make_manifest(const Config& config, const Plan& plan) {
     Manifest manifest{
         .name = config.name,
         .goals = config.goals,
-        .vectors = config.simulation.vectors,
-        .seed = config.simulation.seed,
+        .vectors = config.common.simulation.vectors,
+        .seed = config.common.simulation.seed,
         .version = program_version(),
         .identity = Digest::of(plan.identity.to_hex() + json_line(config.goals.to_json()) +
                                config.synthesis.identity())
@@ -59,7 +59,7 @@ Manifest make_manifest(const Config& config, const Plan& plan) {
         .shard = plan.shard,
         .synthesizes_front = config.synthesis.extent == SynthesisPlan::Extent::pareto};
     for (const TechnologyPtr& technology : config.technologies) {
-        manifest.technologies[technology->figures.name] = technology->argument;
+        manifest.technologies[technology->name] = technology->argument;
     }
     return manifest;
 }

@@ -8,6 +8,7 @@
 #include "explore/point/fields.hpp"
 #include "explore/sweep/goals.hpp"
 #include "explore/sweep/plan.hpp"
+#include "explore/sweep/config.hpp"
 
 namespace gfsim::explore {
 

@@ -1,11 +1,12 @@
 #include "explore/sweep/merge.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/join.hpp>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "explore/store/store.hpp"
 #include "explore/sweep/publish.hpp"
-#include "explore/sweep/store.hpp"
 #include "explore/sweep/synthesis.hpp"
 
 namespace gfsim::explore {
@@ -49,13 +50,13 @@ void require_each_once(const std::vector<ShardFolder>& shards) {
         missing.resize(max_named + 1);
     }
     if (!missing.empty()) {
-        throw BadInput(
-            fmt::format("missing shard{} {}", missing.size() > 1 ? "s" : "", join(missing)));
+        throw BadInput(fmt::format("missing shard{} {}", missing.size() > 1 ? "s" : "",
+                                   boost::join(missing, ", ")));
     }
     for (int i = 0; i < count; ++i) {
         if (folders[i].size() == 1) continue;
-        throw BadInput(
-            fmt::format("shard {}/{} is given more than once: {}", i + 1, count, join(folders[i])));
+        throw BadInput(fmt::format("shard {}/{} is given more than once: {}", i + 1, count,
+                                   boost::join(folders[i], ", ")));
     }
 }
 

@@ -3,55 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <tuple>
+#include <numeric>
 
+#include "base/errors.hpp"
 #include "base/text.hpp"
-#include "explore/cli/progress.hpp"
-#include "explore/installation.hpp"
-#include "explore/sweep/config.hpp"
+#include "explore/text/progress.hpp"
 
 namespace gfsim::explore {
 namespace {
 
-/// What affects a record besides its design.
-std::string conditions_of(const Config& config, const TechnologyFile& technology) {
-    return Digest::of(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", program_version(),
-                                  technology.figures.name, technology.contents,
-                                  config.simulation.vectors.value_or(0), config.simulation.seed,
-                                  config.with_energy))
-        .to_hex();
-}
-
-std::vector<PlannedPoint> every_point(const Config& config) {
-    std::vector<std::string> conditions;
-    conditions.reserve(config.technologies.size());
-    for (const TechnologyPtr& technology : config.technologies) {
-        conditions.push_back(conditions_of(config, *technology));
-    }
-    std::vector<PlannedPoint> points(config.size());
-    Progress progress(config.space.size(), "combination");
-    KeyUsage usage;
-    for (std::uint32_t first = 0; first < config.space.size(); ++first) {
-        const Combination combination = config.space.at(first);
-        const arch::Design resolved = combination.resolve();
-        usage.note(combination, resolved);
-        progress.advance(false);
-        const std::string design = resolved.to_string();
-        std::uint32_t index = first;
-        for (const std::string& condition : conditions) {
-            points[index] = {Digest::of(condition + design), index};
-            index += config.space.size();
-        }
-    }
-    usage.require_all_used();
-    return points;
-}
-
-/// Keeps the first of each key. Sorting needs no memory, where a set would need several times more.
-void drop_repeats(std::vector<PlannedPoint>& points) {
-    std::ranges::sort(points, {}, [](const PlannedPoint& p) { return std::tie(p.key, p.index); });
-    points.erase(std::ranges::unique(points, {}, &PlannedPoint::key).begin(), points.end());
-    std::ranges::sort(points, {}, &PlannedPoint::index);
+/// Indices by key, and then ascending. That needs far less memory than a set of the keys.
+std::vector<std::uint32_t> sorted_by_key(std::span<const Digest> keys) {
+    std::vector<std::uint32_t> order(keys.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t index) { return keys[index]; });
+    return order;
 }
 
 }  // namespace
@@ -69,17 +35,43 @@ Shard parse_shard(const std::string& text) {
     return {static_cast<int>(index), static_cast<int>(count)};
 }
 
-Plan make_plan(const Config& config, Shard shard) {
-    Plan plan{.points = every_point(config), .shard = shard};
-    drop_repeats(plan.points);
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < plan.points.size(); ++i) {
-        plan.identity = Digest::of(plan.identity.to_hex() + plan.points[i].key.to_hex());
-        if (i % shard.count == shard.index - 1) plan.points[kept++] = plan.points[i];
+Plan make_plan(const JobSource& source, Shard shard) {
+    Plan all;
+    Progress progress(source.size(), "combination");
+    source.for_each([&](const Job& job) {
+        all.keys.push_back(job.key());
+        all.circuits.push_back(job.on_default_platform().key());
+        progress.advance(false);
+    });
+    std::vector<std::uint32_t> firsts = sorted_by_key(all.keys);
+    const auto repeats =
+        std::ranges::unique(firsts, {}, [&](std::uint32_t index) { return all.keys[index]; });
+    firsts.erase(repeats.begin(), repeats.end());
+    std::ranges::sort(firsts);
+
+    Plan plan{.shard = shard};
+    for (std::size_t i = 0; i < firsts.size(); ++i) {
+        plan.identity = Digest::of(plan.identity.to_hex() + all.keys[firsts[i]].to_hex());
+        if (i % shard.count != shard.index - 1) continue;
+        plan.keys.push_back(all.keys[firsts[i]]);
+        plan.circuits.push_back(all.circuits[firsts[i]]);
     }
-    plan.points.resize(kept);
-    plan.points.shrink_to_fit();
     return plan;
+}
+
+void find_jobs(const JobSource& source, std::span<const Digest> keys,
+               const std::function<void(std::size_t, const Job&)>& visit, bool as_circuits) {
+    if (keys.empty()) return;
+    const std::vector<std::uint32_t> order = sorted_by_key(keys);
+    std::vector<bool> is_found(keys.size());
+    const auto offer = [&](const Job& job) {
+        for (const std::uint32_t index : std::ranges::equal_range(
+                 order, job.key(), {}, [&](std::uint32_t i) { return keys[i]; })) {
+            if (!is_found[index]) visit(index, job);
+            is_found[index] = true;
+        }
+    };
+    source.for_each([&](const Job& job) { offer(as_circuits ? job.on_default_platform() : job); });
 }
 
 }  // namespace gfsim::explore

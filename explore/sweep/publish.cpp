@@ -6,8 +6,8 @@
 
 #include "base/files.hpp"
 #include "explore/process/python.hpp"
-#include "explore/sweep/folder.hpp"
-#include "explore/sweep/store.hpp"
+#include "explore/store/folder.hpp"
+#include "explore/store/store.hpp"
 #include "explore/sweep/summary.hpp"
 
 namespace gfsim::explore {
@@ -70,17 +70,14 @@ int publish(Store& store, std::span<const Digest> rows, const Manifest& manifest
     return all_sound ? report_status : exit_failure;
 }
 
-Option no_report_option() {
-    return {"no-report", "", "write the data, but not report.html"};
-}
-
 int render_report(const fs::path& folder, bool figures) {
     // Python would take a folder whose name begins with a dash for an option.
     const fs::path argument = folder.string().starts_with('-') ? "." / folder : folder;
     std::vector<std::string> arguments{"render", argument};
     if (figures) arguments.emplace_back("--figures");
     const Ending ending = start_program(python_launch(arguments)).wait();
-    if (ending.succeeded() || ending.exit_status == exit_bad_input) return ending.exit_status;
+    // With these, Python has said why.
+ if (ending.signal == 0 && ending.exit_status <= exit_bad_input) return ending.exit_status;
     fmt::print(stderr, "gfsim: the report was not written, since Python {}; the results are safe\n",
                ending.to_string());
     return exit_failure;

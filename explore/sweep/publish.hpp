@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <span>
 
-#include "explore/cli/command.hpp"
+#include "explore/exit_status.hpp"
 #include "explore/sweep/manifest.hpp"
 
 namespace gfsim::explore {
@@ -11,8 +11,6 @@ namespace gfsim::explore {
 /// The end of a sweep or a merge, once the store has a record for every row: finds the fronts,
 /// writes the CSV files, prints the summary and has the report written. Returns the exit status.
 int publish(Store& store, std::span<const Digest> rows, const Manifest& manifest, bool with_report);
-
-Option no_report_option();
 
 /// Has Python write report.html, and with `figures` the PDF, PNG, LaTeX and Markdown files too.
 /// Returns the exit status.

@@ -10,8 +10,8 @@
 
 #include "explore/installation.hpp"
 #include "explore/point/design_text.hpp"
-#include "explore/sweep/config.hpp"
 #include "explore/point/fields.hpp"
+#include "explore/sweep/config.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -252,12 +252,13 @@ Json fields_json() {
                                   {"type", name_of(field.type)},
                                   {"unit", field.unit},
                                   {"meaning", field.meaning},
-                                  {"maximised", field.maximised}});
+                                  {"maximised", field.is(Field::maximised)}});
     }
     std::vector<std::string> split_by;
     for (const arch::Architecture* architecture : arch::architectures())
         add_defining_keys(*architecture, split_by);
-    json["objectives"] = {{"cells", Goals().objectives}, {"fpga", Goals::fpga_objectives()}};
+    for (const TechnologyKind& kind : technology_kinds())
+        json["objectives"][kind.name] = kind.default_objectives();
     json["group_by"] = Goals().group_by;
     json["split_by"] = split_by;
     return json;

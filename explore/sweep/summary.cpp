@@ -1,15 +1,15 @@
 #include "explore/sweep/summary.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
 
-#include "base/text.hpp"
-#include "explore/cli/record_text.hpp"
-#include "explore/cli/table.hpp"
 #include "explore/point/design_text.hpp"
 #include "explore/point/job.hpp"
-#include "explore/sweep/store.hpp"
+#include "explore/point/record_text.hpp"
+#include "explore/store/store.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -39,7 +39,7 @@ public:
                         readable(group.front.size()), counted(group.points, "point"));
         if (group.admitted == 0) return text + "; none meets the constraints\n";
         if (group.front.empty()) {
-            text += "; none has all of " + join(manifest_.goals.objectives) + "\n";
+            text += "; none has all of " + boost::join(manifest_.goals.objectives, ", ") + "\n";
         } else {
             text += "\n" + front_table(group.front).to_string(2);
         }
@@ -67,7 +67,8 @@ public:
 private:
     /// A long front is shown by its ends and evenly spaced points between them.
     Table front_table(const std::vector<std::size_t>& front) {
-        const auto objectives = manifest_.goals.objectives_for(store_.at(rows_[front.front()]));
+        const auto objectives =
+            manifest_.goals.objectives_for(kind_of(store_.at(rows_[front.front()])));
         Table table(std::string(objectives.size(), 'r'));
         table.add(objectives);
         const std::size_t listed = std::min(front.size(), max_listed_front_points);
@@ -96,8 +97,8 @@ private:
         if (!champion.row) return;
         const Record record = store_.at(rows_[*champion.row]);
         picks.add({latency_varies(record) ? title + " (latency varies)" : title,
-                   quantity(record, size_field(record)), quantity(record, time_field(record)),
-                   run_command(record)});
+                   quantity(record, kind_of(record).size_field),
+                   quantity(record, kind_of(record).time_field), run_command(record)});
     }
 
     /// The command that gives this record again.
@@ -132,7 +133,7 @@ std::string summary_text(Store& store, std::span<const Digest> rows, const Manif
         counts.push_back(fmt::format("{} {}", readable(tally.count), name_of(status)));
     }
     return text + fmt::format("\n{}{}{}\n", counted(std::ssize(rows), "point"),
-                              counts.empty() ? "" : ": ", join(counts));
+                              counts.empty() ? "" : ": ", boost::join(counts, ", "));
 }
 
 }  // namespace gfsim::explore

@@ -1,13 +1,14 @@
 #include "explore/sweep/survey.hpp"
 
+#include <boost/algorithm/string/join.hpp>
+
 #include <algorithm>
 #include <deque>
 #include <set>
 
-#include "base/text.hpp"
 #include "explore/point/design_text.hpp"
+#include "explore/store/store.hpp"
 #include "explore/sweep/pareto.hpp"
-#include "explore/sweep/store.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -56,7 +57,7 @@ std::string label_of(const Record& record, std::span<const std::string> names) {
         const std::string value = record.text(name);
         if (!value.empty()) parts.push_back(std::string(name).append("=").append(value));
     }
-    return join(parts, " ");
+    return boost::join(parts, " ");
 }
 
 /// Sorts rows into groups, which are known only once all rows have been seen.
@@ -125,14 +126,6 @@ struct Contest {
 
 }  // namespace
 
-std::string_view size_field(const Record& record) {
-    return record.number("luts") ? "luts" : "area_ge";
-}
-
-std::string_view time_field(const Record& record) {
-    return record.number("luts") ? "time_levels" : "time_ns";
-}
-
 Survey survey_rows(Store& store, std::span<const Digest> rows, const Goals& goals) {
     Survey survey;
     std::vector<Column> parameters;
@@ -145,8 +138,8 @@ Survey survey_rows(Store& store, std::span<const Digest> rows, const Goals& goal
         if (tally.count++ < remembered_rows_of_a_status) tally.first_rows.push_back(row);
         if (record.status() != Status::ok) continue;
         entrants.push_back({row, grouping.add(record), goals.admit(record),
-                            record.number(size_field(record)), record.number(time_field(record)),
-                            goals.costs(record)});
+                            record.number(kind_of(record).size_field),
+                            record.number(kind_of(record).time_field), goals.costs(record)});
     }
     std::vector<Contest> contests;
     std::map<std::string, std::size_t> contest_of_label;

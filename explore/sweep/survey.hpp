@@ -54,8 +54,4 @@ struct Survey {
 
 Survey survey_rows(Store& store, std::span<const Digest> rows, const Goals& goals);
 
-/// A record's size and speed: area_ge and time_ns, or for an FPGA luts and time_levels.
-std::string_view size_field(const Record& record);
-std::string_view time_field(const Record& record);
-
 }  // namespace gfsim::explore

@@ -6,13 +6,13 @@
 #include <csignal>
 #include <cstdio>
 
-#include "explore/cli/progress.hpp"
-#include "explore/cli/table.hpp"
 #include "explore/process/python.hpp"
+#include "explore/store/store.hpp"
 #include "explore/sweep/config.hpp"
 #include "explore/sweep/engines.hpp"
 #include "explore/sweep/publish.hpp"
-#include "explore/sweep/store.hpp"
+#include "explore/text/progress.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -37,44 +37,76 @@ bool is_settled(const Record& record, const Limits& limits) {
            reason == limits.memory_failure();
 }
 
-std::vector<PlannedPoint> unsettled_points(Store& store, const Plan& plan, const Limits& limits) {
-    std::vector<PlannedPoint> points;
-    for (const PlannedPoint& point : plan.points) {
-        const std::optional<Record> record = store.find(point.key);
-        if (!record || !is_settled(*record, limits)) points.push_back(point);
+/// Evaluates what a store lacks.
+class Completion {
+public:
+    Completion(Store& store, const JobSource& source, const Limits& limits,
+               const SweepOptions& options)
+        : store_(store), source_(source), limits_(limits) {
+        const auto commit = [&store] { store.commit(); };
+        engine_ = options.scheduler.empty() ? local_engine(options.jobs, commit)
+                                            : cluster_engine(options.scheduler, commit);
     }
-    return points;
-}
 
-/// Returns the seconds that it took.
-double evaluate_into(Store& store, const Config& config, std::span<const PlannedPoint> points,
-                     const SweepOptions& options) {
-    Progress progress(std::ssize(points));
-    const auto take = [&](const PlannedPoint& point, const Record& record) {
-        store.put(point.key, record);
-        progress.advance(record.status() == Status::failed || record.status() == Status::mismatch);
-    };
-    const PointDone done{take, [&] { store.commit(); }};
-    if (options.scheduler.empty()) {
-        evaluate_locally(config, points, options.jobs, done);
-    } else {
-        evaluate_on_cluster(config, points, options.scheduler, done);
+    void complete(const Plan& plan) {
+        std::vector<Digest> keys;
+        std::vector<Digest> circuits;
+        for (std::size_t i = 0; i < plan.keys.size(); ++i) {
+            if (is_stored(plan.keys[i])) continue;
+            keys.push_back(plan.keys[i]);
+            circuits.push_back(plan.circuits[i]);
+        }
+        const auto note = [](const std::string& line) { std::fputs(line.c_str(), stderr); };
+        note(fmt::format("{}: {} already stored, {} to evaluate\n",
+                         counted(std::ssize(plan.keys), "point"),
+                         readable(plan.keys.size() - keys.size()), readable(keys.size())));
+        if (keys.empty()) return;
+        const std::string points = counted(std::ssize(keys), "point");
+        double seconds = evaluate(repeated(std::move(circuits)), /*as_circuits=*/true);
+        seconds += evaluate(std::move(keys), /*as_circuits=*/false);
+        note(fmt::format("evaluated {} in {}\n", points, duration_text(seconds)));
     }
-    store.commit();
-    return progress.elapsed_seconds();
-}
 
-void complete(Store& store, const Config& config, const Plan& plan, const SweepOptions& options) {
-    const std::vector<PlannedPoint> points = unsettled_points(store, plan, config.limits);
-    const auto note = [](const std::string& line) { std::fputs(line.c_str(), stderr); };
-    note(fmt::format("{}: {} already stored, {} to evaluate\n",
-                     counted(std::ssize(plan.points), "point"),
-                     readable(plan.points.size() - points.size()), readable(points.size())));
-    if (points.empty()) return;
-    const double seconds = evaluate_into(store, config, points, options);
-    note(fmt::format("evaluated {} in {}\n", counted(std::ssize(points), "point"),
-                     duration_text(seconds)));
-}
+private:
+    static std::vector<Digest> repeated(std::vector<Digest> keys) {
+        std::ranges::sort(keys);
+        std::vector<Digest> repeats;
+        for (std::size_t i = 1; i < keys.size(); ++i) {
+            if (keys[i] == keys[i - 1] && (i == 1 || keys[i] != keys[i - 2]))
+                repeats.push_back(keys[i]);
+        }
+        return repeats;
+    }
+
+    bool is_stored(const Digest& key) {
+        const std::optional<Record> record = store_.find(key);
+        return record && is_settled(*record, limits_);
+    }
+
+    /// Returns the seconds that it took.
+    double evaluate(std::vector<Digest> keys, bool as_circuits) {
+        std::erase_if(keys, [&](const Digest& key) { return is_stored(key); });
+        Progress progress(std::ssize(keys), as_circuits ? "circuit" : "point");
+        const auto submit = [&](std::size_t index, Job job) {
+            job.costed = store_.find(job.on_default_platform().key());
+            if (job.costed && job.costed->status() != Status::ok) job.costed.reset();
+            engine_->submit(job, [&, index](const Record& record) {
+                store_.put(keys[index], record);
+                progress.advance(record.status() == Status::failed ||
+                                 record.status() == Status::mismatch);
+            });
+        };
+        find_jobs(source_, keys, submit, as_circuits);
+        engine_->finish();
+        store_.commit();
+        return progress.elapsed_seconds();
+    }
+
+    Store& store_;
+    const JobSource& source_;
+    const Limits& limits_;
+    std::unique_ptr<Engine> engine_;
+};
 
 }  // namespace
 
@@ -82,14 +114,12 @@ int run_sweep(const Config& config, const SweepOptions& options) {
     if (!options.scheduler.empty() && !has_python())
         throw BadInput("--scheduler: " + why_no_python());
     for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, say_and_stop);
-    const Plan plan = make_plan(config, options.shard);
+    const Plan plan = make_plan(Grid(config), options.shard);
     const std::string tools = tool_versions(config);
     Store store(options.folder, Store::Access::write);
     try {
-        complete(store, config, plan, options);
-        std::vector<Digest> rows;
-        rows.reserve(plan.points.size());
-        for (const PlannedPoint& point : plan.points) rows.push_back(point.key);
+        Completion(store, Grid(config), config.common.limits, options).complete(plan);
+        std::vector<Digest> rows = plan.keys;
         const bool synthesized = synthesize_rows(store, config, plan, tools, options.jobs, rows);
         const int status = publish(store, rows, make_manifest(config, plan), options.with_report);
         return synthesized ? status : exit_failure;
@@ -105,22 +135,21 @@ std::string count_points(const Config& config, Shard shard) {
         std::int64_t points = 0;
         std::int64_t infeasible = 0;
     };
-    const Plan plan = make_plan(config, shard);
+    const Plan plan = make_plan(Grid(config), shard);
     std::map<std::string, Count> counts;
-    Progress progress(std::ssize(plan.points));
-    for (const PlannedPoint& point : plan.points) {
-        progress.advance(false);
-        const arch::Design design = config.combination(point.index).resolve();
-        Count& count = counts[design.architecture->name];
+    Progress progress(std::ssize(plan.keys));
+    find_jobs(Grid(config), plan.keys, [&](std::size_t, const Job& job) {
+        Count& count = counts[job.design.architecture->name];
         ++count.points;
-        count.infeasible += design.feasible() ? 0 : 1;
-    }
+        count.infeasible += job.design.feasible() ? 0 : 1;
+        progress.advance(false);
+    });
     Table table("lr");
     for (const auto& [name, count] : counts) {
         table.add({name, std::to_string(count.points),
                    count.infeasible > 0 ? fmt::format("({} infeasible)", count.infeasible) : ""});
     }
-    return fmt::format("{} point{}\n{}", plan.points.size(), plan.points.size() == 1 ? "" : "s",
+    return fmt::format("{} point{}\n{}", plan.keys.size(), plan.keys.size() == 1 ? "" : "s",
                        table.to_string(2));
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "explore/sweep/plan.hpp"
+#include "explore/sweep/config.hpp"
 
 namespace gfsim::explore {
 

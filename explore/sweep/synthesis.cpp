@@ -1,18 +1,21 @@
 #include "explore/sweep/synthesis.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "explore/cli/progress.hpp"
-#include "explore/cli/table.hpp"
 #include "explore/point/design_text.hpp"
+#include "explore/point/evaluate.hpp"
+#include "explore/store/store.hpp"
 #include "explore/sweep/config.hpp"
-#include "explore/sweep/store.hpp"
 #include "explore/sweep/survey.hpp"
-#include "explore/synthesis/synthesize.hpp"
+#include "explore/synthesis/cell_library.hpp"
+#include "explore/synthesis/flow.hpp"
 #include "explore/synthesis/tool.hpp"
+#include "explore/text/progress.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -22,14 +25,13 @@ using Extent = SynthesisPlan::Extent;
 Extent read_extent(const JsonNode* node) {
     if (node == nullptr) return Extent::none;
     const std::vector<std::string> names{"none", "pareto", "all"};
-    const auto found = std::ranges::find(names, lower_case(node->text()));
+    const auto found = std::ranges::find(names, boost::to_lower_copy(node->text()));
     if (found == names.end()) node->refuse(unknown_name("choice", node->text(), names));
     return static_cast<Extent>(found - names.begin());
 }
 
-const CellLibrary* library_for(const Config& config, const PlannedPoint& point) {
-    const auto found =
-        config.synthesis.libraries.find(config.technology(point.index)->figures.name);
+const CellLibrary* library_for(const Config& config, const Record& record) {
+    const auto found = config.synthesis.libraries.find(record.text("technology"));
     return found != config.synthesis.libraries.end() ? found->second.get() : nullptr;
 }
 
@@ -61,13 +63,14 @@ SynthesisPlan read_synthesis_plan(const JsonNode& root, const Goals& goals,
                                   const std::vector<TechnologyPtr>& technologies,
                                   const std::filesystem::path& folder) {
     SynthesisPlan plan{read_extent(root.find("synthesize"))};
-    for (const auto& [estimate, field] : synthesized_fields) {
-        if (!goals.names(field) || plan.extent == Extent::all) continue;
-        root.refuse(fmt::format(R"({} is a goal, which needs "synthesize": "all")", field));
+    for (const Field& field : result_fields()) {
+        if (field.estimate.empty() || !goals.names(field.name) || plan.extent == Extent::all)
+            continue;
+        root.refuse(fmt::format(R"({} is a goal, which needs "synthesize": "all")", field.name));
     }
     std::vector<std::string> names;
     for (const TechnologyPtr& technology : technologies) {
-        if (!technology->figures.fabric) names.push_back(technology->figures.name);
+        if (technology->needs_library()) names.push_back(technology->name);
     }
     if (const JsonNode* unused = root.find("liberty");
         unused != nullptr && (root.find("synthesize") == nullptr || names.empty())) {
@@ -98,18 +101,20 @@ bool synthesize_rows(Store& store, const Config& config, const Plan& plan, const
                      int jobs, std::vector<Digest>& rows) {
     if (config.synthesis.extent == Extent::none) return true;
     const auto key_of = [&](std::size_t row) {
-        const CellLibrary* library = library_for(config, plan.points[row]);
-        return Digest::of(plan.points[row].key.to_hex() + tools +
+        const CellLibrary* library = library_for(config, store.at(plan.keys[row]));
+        return Digest::of(plan.keys[row].to_hex() + tools +
                           (library != nullptr ? library->digest : ""));
     };
     const std::vector<bool> wanted = wanted_rows(store, config, rows, plan.shard.count > 1);
     std::vector<std::size_t> missing;
+    std::vector<Digest> missing_keys;
     for (std::size_t row = 0; row < rows.size(); ++row) {
         if (!wanted[row]) continue;
         if (store.find(key_of(row))) {
             rows[row] = key_of(row);
         } else {
             missing.push_back(row);
+            missing_keys.push_back(plan.keys[row]);
         }
     }
     fmt::print(stderr, "{} already synthesised, {} to synthesise\n",
@@ -117,18 +122,18 @@ bool synthesize_rows(Store& store, const Config& config, const Plan& plan, const
                missing.size());
 
     FlowOptions options;
-    options.limit_seconds = std::max(options.limit_seconds, config.limits.seconds);
+    options.limit_seconds = std::max(options.limit_seconds, config.common.limits.seconds);
     std::string failures;
     {
         Progress progress(std::ssize(missing));
         WorkerPool pool(jobs, [&] { store.commit(); });
-        for (const std::size_t row : missing) {
-            const Job job = config.job(plan.points[row].index);
+        find_jobs(Grid(config), missing_keys, [&](std::size_t index, const Job& job) {
+            const std::size_t row = missing[index];
             const Record estimate = store.at(rows[row]);
-            const CellLibrary* library = library_for(config, plan.points[row]);
+            const CellLibrary* library = library_for(config, estimate);
             pool.submit(
                 [&] { return with_synthesis(estimate, job, library, options).to_json_line(); },
-                config.limits,
+                job.limits,
                 [&, row, design = short_text(job.design)](const Outcome& outcome) {
                     progress.advance(!outcome.failure.empty());
                     if (outcome.failure.empty()) {
@@ -139,7 +144,7 @@ bool synthesize_rows(Store& store, const Config& config, const Plan& plan, const
                                                 outcome.failure);
                     }
                 });
-        }
+        });
         pool.finish();
     }
     fmt::print(stderr, "{}", failures);
@@ -150,10 +155,13 @@ void forget_synthesis_off_front(Store& store, std::vector<Digest>& rows, const G
     const std::vector<bool> on_front = survey_rows(store, rows, goals).on_front;
     for (std::size_t row = 0; row < rows.size(); ++row) {
         Record record = store.at(rows[row]);
-        if (on_front[row] || !(record.number("synth_area_um2") || record.number("synth_luts"))) {
-            continue;
+        bool was_synthesized = false;
+        for (const Field& field : result_fields()) {
+            if (field.estimate.empty() || !record.number(field.name)) continue;
+            record.set(field.name, "");
+            was_synthesized = true;
         }
-        for (const auto& [estimate, field] : synthesized_fields) record.set(field, "");
+        if (on_front[row] || !was_synthesized) continue;
         rows[row] = Digest::of(rows[row].to_hex());
         store.put(rows[row], record);
     }

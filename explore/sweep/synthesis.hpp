@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/digest.hpp"
-#include "explore/point/technology.hpp"
+#include "explore/technology/technology.hpp"
 
 // Synthesis as the last step of a sweep. A synthesised point is a second record in the store,
 // under a key of its own, which takes the place of the estimate among the rows.

@@ -6,8 +6,8 @@
 
 #include "base/text.hpp"
 #include "explore/installation.hpp"
+#include "explore/io/json_input.hpp"
 #include "explore/point/evaluate.hpp"
-#include "explore/sweep/config.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -18,32 +18,35 @@ Job read_job(const JsonNode& json) {
         settings[setting.key()] = setting.text();
     }
     const JsonNode& technology = json.at("technology");
+    const JsonNode* costed = json.find("costed");
     return {.design =
                 arch::resolve_leniently(arch::find_architecture(json.at("arch").text()), settings),
-            .technology = std::make_shared<const TechnologyFile>(
-                read_technology(technology.at("contents"), technology.at("name").text())),
+            .technology = read_technology(technology.at("contents"), technology.at("name").text()),
             .simulation = read_simulation(json),
             .with_critical_path = false,
-            .with_energy = json.find("energy") != nullptr && json.at("energy").flag()};
+            .with_energy = json.at("energy").flag(),
+            .limits = read_limits(json),
+            .costed = costed != nullptr ? std::optional(Record::from_json_line(costed->text()))
+                                        : std::nullopt};
 }
 
 }  // namespace
 
-std::string job_line(const Config& config, std::int64_t index, std::int64_t id) {
-    const Combination combination = config.combination(index);
-    const TechnologyFile& technology = *config.technology(index);
+std::string job_line(const Job& job, std::int64_t id) {
     Json json;
     json["id"] = id;
     json["version"] = program_version();
-    json["arch"] = combination.architecture->name;
-    json["settings"] = combination.settings;
-    json["technology"]["name"] = technology.figures.name;
-    json["technology"]["contents"] = Json::parse(technology.contents);
-    if (config.simulation.vectors) json["vectors"] = *config.simulation.vectors;
-    json["seed"] = config.simulation.seed;
-    if (config.with_energy) json["energy"] = true;
-    if (config.limits.seconds > 0) json["limits"]["seconds"] = config.limits.seconds;
-    if (config.limits.memory_mb > 0) json["limits"]["memory_mb"] = config.limits.memory_mb;
+    json["arch"] = job.design.architecture->name;
+    const arch::Params params = job.design.all_params();
+    for (const auto& [key, value] : params.entries()) json["settings"][key] = arch::to_text(value);
+    json["technology"]["name"] = job.technology->name;
+    json["technology"]["contents"] = Json::parse(job.technology->contents);
+    if (job.simulation.vectors) json["vectors"] = *job.simulation.vectors;
+    json["seed"] = job.simulation.seed;
+    json["energy"] = job.with_energy;
+    if (job.limits.seconds > 0) json["limits"]["seconds"] = job.limits.seconds;
+    if (job.limits.memory_mb > 0) json["limits"]["memory_mb"] = job.limits.memory_mb;
+    if (job.costed) json["costed"] = job.costed->to_json_line();
     return json_line(json) + '\n';
 }
 
@@ -53,8 +56,8 @@ std::string answer_job_line(std::string_view line) {
         throw BadInput(fmt::format("the job is for gfsim version {}, but this is {}",
                                    quote(version), quote(program_version())));
     }
-    const std::int64_t id = json.at("id").integer(0, max_points);
-    const Record record = evaluate_in_child(read_job(json), read_limits(json));
+    const std::int64_t id = json.at("id").integer(0, std::numeric_limits<std::int64_t>::max());
+    const Record record = evaluate_in_child(read_job(json));
     return json_line({{"id", id}, {"record", record.to_json()}}) + '\n';
 }
 

@@ -4,16 +4,14 @@
 #include <string>
 #include <string_view>
 
-#include "explore/point/record.hpp"
+#include "explore/point/job.hpp"
 
 // The lines of JSON that carry a sweep's points to `gfsim evaluate`, and their records back.
 
 namespace gfsim::explore {
 
-struct Config;
-
 /// Needs no file at the other end. `id` comes back with the record.
-std::string job_line(const Config& config, std::int64_t index, std::int64_t id);
+std::string job_line(const Job& job, std::int64_t id);
 
 /// Evaluates a job line in a worker, and gives the result line. Throws BadInput if the line is
 /// malformed, or is from another version of gfsim.

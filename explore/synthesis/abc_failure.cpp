@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "base/text.hpp"
-#include "explore/cli/table.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {

@@ -8,11 +8,10 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "circuit/cost.hpp"
-#include "circuit/gates/gate_figures.hpp"
+#include "circuit/estimate/cost.hpp"
+#include "circuit/estimate/gate_figures.hpp"
+#include "circuit/estimate/timing.hpp"
 #include "circuit/gates/lowered_circuit.hpp"
-#include "circuit/gates/timing.hpp"
-#include "explore/cli/design_arguments.hpp"
 #include "explore/io/json_input.hpp"
 #include "explore/point/design_text.hpp"
 #include "explore/process/worker_pool.hpp"
@@ -21,7 +20,7 @@
 namespace gfsim::explore {
 namespace {
 
-using circuit::Technology;
+using circuit::CellTechnology;
 using Coefficients = std::vector<double*>;
 
 arch::Design read_design(const JsonNode& node) {
@@ -130,7 +129,7 @@ void synthesize_samples(std::vector<Sample>& samples, const CellLibrary& library
     pool.finish();
 }
 
-Technology fit_technology(const Technology& start, const std::vector<Sample>& samples) {
+CellTechnology fit_technology(const CellTechnology& start, const std::vector<Sample>& samples) {
     std::deque<Specimen> specimens;
     for (const Sample& sample : samples) {
         if (!sample.is_held_out) specimens.emplace_back(sample);
@@ -138,10 +137,10 @@ Technology fit_technology(const Technology& start, const std::vector<Sample>& sa
     // About the scatter that synthesis leaves in each.
     constexpr double area_stiffness = 0.01;
     constexpr double delay_stiffness = 0.05;
-    Technology t = start;
+    CellTechnology t = start;
     // The tables leave out the slow edge that a heavy load hands to the next gate.
     double drive_factor = 1;
-    const auto with_drive = [&]() -> const Technology& {
+    const auto with_drive = [&]() -> const CellTechnology& {
         t.load.delay_ns_per_pf = scaled(start.load.delay_ns_per_pf, drive_factor);
         return t;
     };
@@ -164,7 +163,8 @@ Technology fit_technology(const Technology& start, const std::vector<Sample>& sa
     return t;
 }
 
-Json errors_json(const Technology& technology, const std::vector<Sample>& samples, bool held_out) {
+Json errors_json(const CellTechnology& technology, const std::vector<Sample>& samples,
+                 bool held_out) {
     Numbers area_errors;
     Numbers delay_errors;
     Json designs;

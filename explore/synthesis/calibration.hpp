@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "arch/design.hpp"
-#include "circuit/technology.hpp"
+#include "circuit/estimate/cell_technology.hpp"
 #include "explore/io/json_output.hpp"
 #include "explore/synthesis/flow.hpp"
 
@@ -26,11 +26,11 @@ void synthesize_samples(std::vector<Sample>& samples, const CellLibrary& library
                         const FlowOptions& options, int jobs);
 
 /// `start` with its areas and delays fitted to the samples that are not held out.
-circuit::Technology fit_technology(const circuit::Technology& start,
-                                   const std::vector<Sample>& samples);
+circuit::CellTechnology fit_technology(const circuit::CellTechnology& start,
+                                       const std::vector<Sample>& samples);
 
 /// Of the samples that are held out, or of the others: the mean and worst errors, and each one's.
-Json errors_json(const circuit::Technology& technology, const std::vector<Sample>& samples,
+Json errors_json(const circuit::CellTechnology& technology, const std::vector<Sample>& samples,
                  bool held_out);
 
 }  // namespace gfsim::explore

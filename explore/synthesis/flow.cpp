@@ -10,8 +10,8 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "circuit/verilog.hpp"
 #include "circuit/verilog/names.hpp"
+#include "circuit/verilog/verilog.hpp"
 #include "explore/synthesis/abc_failure.hpp"
 #include "explore/synthesis/kept_folder.hpp"
 #include "explore/synthesis/liberty/plain_copy.hpp"

@@ -15,7 +15,7 @@ circuit::PerCell per_cell(const CellLibrary& library, const Figure& figure) {
 
 }  // namespace
 
-circuit::Technology table_figures(const CellLibrary& library) {
+circuit::CellTechnology table_figures(const CellLibrary& library) {
     // ABC buffers a net whose load is this many times its driver's input capacitance. It takes a
     // flip-flop for a buffer.
     constexpr double max_gain = 9;
@@ -26,7 +26,7 @@ circuit::Technology table_figures(const CellLibrary& library) {
     const circuit::PerCell delay = per_cell(library, &CellFigures::delay_ns);
     const CellFigures& buffer = library.buffer;
     return {
-        .name = library.name,
+
         .area_um2 = area.gate,
         .flip_flop_area_um2 = area.flip_flop,
         .nand2_area_um2 = library.nand2.area_um2,

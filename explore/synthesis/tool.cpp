@@ -18,8 +18,8 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "explore/cli/table.hpp"
 #include "explore/process/child.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {

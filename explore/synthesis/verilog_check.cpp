@@ -5,8 +5,9 @@
 #include <set>
 
 #include "base/errors.hpp"
-#include "circuit/cost.hpp"
-#include "circuit/verilog.hpp"
+#include "circuit/estimate/cost.hpp"
+#include "circuit/gates/lowered_circuit.hpp"
+#include "circuit/verilog/verilog.hpp"
 #include "explore/synthesis/tool.hpp"
 #include "models/simulation.hpp"
 
@@ -42,7 +43,8 @@ void check_verilog(const arch::Design& design, const circuit::Circuit& circuit,
     const Workspace workspace;
     const auto cases = models::test_cases(design, circuit, test_case_count, seed);
     workspace.write("checked_tb.v", circuit::print_test_bench(top, "checked", cases));
-    const std::int64_t flip_flops = circuit::measure_cost(circuit, {}).gates.flip_flops;
+    const std::int64_t flip_flops =
+        circuit::count_gates(circuit::LoweredCircuit(circuit)).gates.flip_flops;
     // The two styles differ only for some designs.
     for (const std::string& text :
          std::set{print_verilog(top, "checked", circuit::SlidingStyle::vectors),

@@ -1,4 +1,4 @@
-#include "arch/processor/curve_parameters.hpp"
+#include "arch/curve_parameters.hpp"
 #include "arith/basis_conversion.hpp"
 #include "models/operation.hpp"
 

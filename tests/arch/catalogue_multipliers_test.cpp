@@ -7,6 +7,7 @@
 #include "arith/normal_basis.hpp"
 #include "base/errors.hpp"
 #include "base/integers.hpp"
+#include "circuit/gates/lowered_circuit.hpp"
 #include "tests/arch/measured.hpp"
 
 using namespace gfsim;
@@ -23,7 +24,8 @@ circuit::Cost bare_cost(int left_width, int right_width, const Product& product)
     circuit::Builder c("bare");
     const circuit::Word left = c.input("left", left_width);
     c.output("product", product(left, c.input("right", right_width)));
-    return circuit::measure_cost(circuit::Circuit(circuit::share(c.finish())), {});
+    return circuit::measure_cost(
+        circuit::LoweredCircuit(circuit::Circuit(circuit::share(c.finish()))), {});
 }
 
 circuit::Cost karatsuba_cost(int n, KaratsubaVariant variant, int cutoff) {

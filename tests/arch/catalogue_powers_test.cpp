@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "base/integers.hpp"
+#include "circuit/gates/lowered_circuit.hpp"
 #include "tests/arch/measured.hpp"
 
 using namespace gfsim;
@@ -53,7 +54,8 @@ TEST_CASE("the almost-inverse inverter inverts all of the AES field in 1 to 2m -
 TEST_CASE("the comparator sets the almost-inverse inverter's clock period") {
     const circuit::Circuit circuit(arch::build(arch::resolve("pb-almost-inverse", {{"m", "233"}})));
     // With an XOR as fast as an OR, the test for the end would be just as long.
-    const circuit::Cost cost = circuit::measure_cost(circuit, {.delay_ns = {1, 2, 1, 1, 1}});
+    const circuit::Cost cost =
+        circuit::measure_cost(circuit::LoweredCircuit(circuit), {.delay_ns = {1, 2, 1, 1, 1}});
     CHECK(cost.core_gates.and_gates == 2 * 233);
     CHECK(cost.core_gates.xor_gates == 2 * 233 + 1);
     CHECK(std::ranges::count(cost.critical_path, "u_below_v", &circuit::PathStep::signal) >=

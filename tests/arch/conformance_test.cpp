@@ -7,7 +7,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "circuit/gate_engine.hpp"
+#include "circuit/lanes/gate_engine.hpp"
 #include "models/core.hpp"
 #include "tests/support/files.hpp"
 

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <string>
 
-#include "circuit/cost.hpp"
+#include "circuit/estimate/cost.hpp"
+#include "circuit/gates/lowered_circuit.hpp"
 #include "models/core.hpp"
 #include "models/operation.hpp"
 
@@ -33,7 +34,7 @@ inline Measured measure(const std::string& name, int m, arch::Settings settings 
     models::Core core(design);
     const circuit::Block& top = core.circuit().top();
 
-    Measured measured{circuit::measure_cost(core.circuit(), {})};
+    Measured measured{circuit::measure_cost(circuit::LoweredCircuit(core.circuit()), {})};
     measured.latency =
         core.run(reference.random_inputs(generator), reference.max_latency_cycles).latency_cycles;
     measured.multipliers = std::ranges::count_if(

@@ -4,11 +4,11 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "arch/curve_parameters.hpp"
 #include "arch/design.hpp"
-#include "arch/processor/curve_parameters.hpp"
 #include "arch/processor/list_scheduler.hpp"
-#include "arch/processor/point_formulas.hpp"
 #include "arch/processor/sequencer.hpp"
+#include "arch/programs/point_formulas.hpp"
 #include "base/errors.hpp"
 #include "models/core.hpp"
 #include "models/operation.hpp"

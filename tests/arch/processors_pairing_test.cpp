@@ -6,7 +6,8 @@
 #include "arch/design.hpp"
 #include "arith/pairing.hpp"
 #include "base/integers.hpp"
-#include "circuit/cost.hpp"
+#include "circuit/estimate/cost.hpp"
+#include "circuit/gates/lowered_circuit.hpp"
 #include "models/core.hpp"
 #include "models/operation.hpp"
 #include "tests/support/files.hpp"
@@ -143,7 +144,9 @@ TEST_CASE("the lean accelerator is the smaller") {
     const std::string algorithm = GENERATE("1", "2");
     const auto gates = [&](const char* lean) {
         const arch::Design design = pairing(79, 8, {{"algorithm", algorithm}, {"lean", lean}});
-        return circuit::measure_cost(circuit::Circuit(arch::build(design)), {}).gates.total();
+        return circuit::measure_cost(circuit::LoweredCircuit(circuit::Circuit(arch::build(design))),
+                                     {})
+            .gates.total();
     };
     CHECK(gates("true") < gates("false"));
 }
@@ -158,7 +161,8 @@ TEST_CASE("the extension-field multiplier has the registers of Shu, Kwon and Gaj
     CAPTURE(design.to_string());
     models::Core core(design);
     CHECK(checked_latency(design, core) == (six ? 1 : 2) * n / d);
-    const circuit::GateCounts gates = circuit::measure_cost(core.circuit(), {}).core_gates;
+    const circuit::GateCounts gates =
+        circuit::measure_cost(circuit::LoweredCircuit(core.circuit()), {}).core_gates;
     CHECK(gates.flip_flops == (six ? 6 * n + 9 * m : 3 * n + 8 * m));
     CHECK(gates.and_gates == (six ? 6 * m * d + 4 * m : 3 * m * d + 7 * m));
     CHECK(gates.xor_gates == (six ? 6 * m * d + (terms - 2) * (9 * d - 3) + 13 * m

@@ -1,9 +1,9 @@
-#include "models/proof.hpp"
+#include "models/verify/proof.hpp"
 
 #include <catch2/catch.hpp>
 
 #include "base/errors.hpp"
-#include "circuit/gate_engine.hpp"
+#include "circuit/lanes/gate_engine.hpp"
 #include "models/conformance.hpp"
 #include "models/simulation.hpp"
 

@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "arch/blocks/timer.hpp"
-#include "arch/processor/curve_parameters.hpp"
+#include "arch/curve_parameters.hpp"
 #include "circuit/operations.hpp"
 #include "models/conformance.hpp"
 #include "models/core.hpp"

@@ -2,27 +2,28 @@
 #include <cmath>
 
 #include "base/errors.hpp"
-#include "circuit/cost.hpp"
+#include "circuit/engine/word_engine.hpp"
+#include "circuit/estimate/cost.hpp"
 #include "circuit/gates/flat_netlist.hpp"
+#include "circuit/gates/lowered_circuit.hpp"
 #include "circuit/operations.hpp"
-#include "circuit/verilog.hpp"
-#include "circuit/word_engine.hpp"
+#include "circuit/verilog/verilog.hpp"
 
 using namespace gfsim;
 using namespace gfsim::circuit;
 
 namespace {
 
-Technology unit_technology() {
-    Technology technology;
+CellTechnology unit_technology() {
+    CellTechnology technology;
     technology.area_um2 = {1, 2, 1, 1, 3};
     technology.flip_flop_area_um2 = 5;
     technology.delay_ns = {1, 1, 1, 1, 1};
     return technology;
 }
 
-Cost cost_of(Builder& c, const Technology& technology = unit_technology()) {
-    return measure_cost(Circuit(share(c.finish())), technology);
+Cost cost_of(Builder& c, const CellTechnology& technology = unit_technology()) {
+    return measure_cost(LoweredCircuit(Circuit(share(c.finish()))), technology);
 }
 
 Bits evaluate(Builder& c, Word result, const std::vector<Bits>& inputs) {
@@ -125,7 +126,7 @@ TEST_CASE("a path is timed across blocks, with the fan-out of all instances") {
     const LoweredCircuit lowered(circuit);
     CHECK(lowered.variants().size() == 3);
 
-    Technology technology = unit_technology();
+    CellTechnology technology = unit_technology();
     technology.fan_out_delay_ns = 0.25;
     technology.register_overhead_ns = 10;
     const Cost cost = measure_cost(lowered, technology);
@@ -141,7 +142,7 @@ TEST_CASE("a held input gets a support register when its block stands alone") {
     Builder c("example");
     c.output("y", ~c.held(c.input("a", 4)));
     const Circuit circuit(share(standalone(c.finish())));
-    const Cost cost = measure_cost(circuit, unit_technology());
+    const Cost cost = measure_cost(LoweredCircuit(circuit), unit_technology());
     CHECK(cost.gates.flip_flops == 4);
     CHECK(cost.core_gates.flip_flops == 0);
 

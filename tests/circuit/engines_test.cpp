@@ -3,8 +3,8 @@
 #include <set>
 
 #include "base/integers.hpp"
-#include "circuit/lockstep.hpp"
 #include "circuit/operations.hpp"
+#include "circuit/verify/lockstep.hpp"
 
 using namespace gfsim;
 using namespace gfsim::circuit;

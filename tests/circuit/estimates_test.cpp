@@ -1,10 +1,12 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 
-#include "circuit/cost.hpp"
+#include "circuit/estimate/cost.hpp"
+#include "circuit/estimate/lut_packing.hpp"
+#include "circuit/estimate/switching.hpp"
+#include "circuit/gates/lowered_circuit.hpp"
 #include "circuit/operations.hpp"
-#include "circuit/switching.hpp"
-#include "circuit/verilog.hpp"
+#include "circuit/verilog/verilog.hpp"
 
 using namespace gfsim;
 using namespace gfsim::circuit;
@@ -12,13 +14,12 @@ using namespace gfsim::circuit;
 namespace {
 
 std::pair<std::int64_t, int> packed(Builder& c, int lut_inputs) {
-    const Cost cost = measure_cost(Circuit(share(c.finish())), {.fabric = Fabric{lut_inputs}});
-    if (!cost.packed) throw std::logic_error("the circuit was not packed");
-    return {cost.packed->luts, cost.packed->levels};
+    const LutCount count = pack_luts(LoweredCircuit(Circuit(share(c.finish()))), lut_inputs);
+    return {count.luts, count.levels};
 }
 
-Cost cost_of(Builder& c, const Technology& technology) {
-    return measure_cost(Circuit(share(c.finish())), technology);
+Cost cost_of(Builder& c, const CellTechnology& technology) {
+    return measure_cost(LoweredCircuit(Circuit(share(c.finish()))), technology);
 }
 
 Word parity(Word x) {
@@ -90,10 +91,10 @@ TEST_CASE("a chain of multiplexers is cheaper than as many single ones") {
     const Word a = c.input("a", 3);
     c.output("chained", select(s[0], a[0], select(s[1], a[1], a[2])));
     c.output("alone", select(s[2], a[0], a[1]));
-    const Technology technology{.area_um2 = {.mux2 = 8},
-                                .delay_ns = {.mux2 = 8},
-                                .inner_area = {.mux = 0.5},
-                                .inner_delay = {.mux = 0.75}};
+    const CellTechnology technology{.area_um2 = {.mux2 = 8},
+                                    .delay_ns = {.mux2 = 8},
+                                    .inner_area = {.mux = 0.5},
+                                    .inner_delay = {.mux = 0.75}};
     const Cost cost = cost_of(c, technology);
     CHECK(cost.area_um2 == 4 + 4 + 8);
     CHECK(cost.cpd_ns == 6 + 6);

@@ -1,8 +1,8 @@
 #include <catch2/catch.hpp>
 
-#include "explore/cli/table.hpp"
 #include "explore/io/csv.hpp"
 #include "explore/io/json_input.hpp"
+#include "explore/text/table.hpp"
 
 using namespace gfsim;
 using namespace gfsim::explore;

@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 #include <sstream>
 
-#include "circuit/switching.hpp"
+#include "circuit/estimate/switching.hpp"
 #include "explore/synthesis/least_squares.hpp"
 #include "explore/synthesis/tool.hpp"
 #include "models/simulation.hpp"

@@ -3,7 +3,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "explore/cli/design_arguments.hpp"
+#include "explore/point/design_text.hpp"
 #include "explore/published/paper.hpp"
 #include "explore/sweep/config.hpp"
 #include "explore/synthesis/cell_library.hpp"
@@ -23,8 +23,9 @@ void parse_parameters(std::string_view text) {
     stream >> architecture;
     const std::vector<std::string> words(std::istream_iterator<std::string>(stream), {});
     const arch::Design design = arch::resolve(architecture, parse_settings(words));
+    const arch::Params all = design.all_params();
     arch::Settings printed;
-    for (const auto& [key, value] : design.params.entries()) printed[key] = arch::to_text(value);
+    for (const auto& [key, value] : all.entries()) printed[key] = arch::to_text(value);
     require(arch::resolve(architecture, printed).to_string() == design.to_string(),
             "a design is not the same when its own parameters are read back");
     constexpr int quick_degree = 40;
@@ -43,8 +44,8 @@ void parse_hex(std::string_view text) {
 
 void parse_sweep(std::string_view text) {
     const Config config = read_config(parse_json(text, "sweep.json"), "sweep.json");
-    config.job(0);
-    config.job(config.size() - 1);
+    constexpr int quick_size = 100;
+    if (Grid(config).size() <= quick_size) Grid(config).for_each([](const Job&) {});
 }
 
 void parse_technology(std::string_view text) {

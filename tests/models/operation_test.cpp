@@ -37,7 +37,7 @@ TEST_CASE("no operand is made for which the operation has no result") {
                                           .parameters = {arch::field_degree(), arch::basis_type()}};
     const arch::Design design = arch::resolve_leniently(architecture, {{"m", "2"}});
     std::vector<Values> cases = reference_for(design).edge_cases();
-    CHECK(cases.size() == 3);
+    CHECK(cases.size() == 4);
     for (const Values& inputs : random_operands(design, 50, 1)) cases.push_back(inputs);
     for (const Values& inputs : cases) CHECK_FALSE(inputs.at("a").is_zero());
 }

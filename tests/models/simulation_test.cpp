@@ -175,7 +175,7 @@ TEST_CASE("the platform's figures are those worked out by hand") {
     for (int i = 0; i < results.size(); ++i) {
         const Case& c = cases[i / 6];
         const SimulationResult& result = results[i];
-        const int instances = experiments[i].design.params.integer("instances");
+        const int instances = experiments[i].design.platform.integer("instances");
         CAPTURE(experiments[i].design.to_string(), i % 6);
         CHECK(result.mismatch.empty());
         CHECK(result.interval_cycles == c.busy_cycles);
@@ -186,7 +186,7 @@ TEST_CASE("the platform's figures are those worked out by hand") {
     }
 }
 
-TEST_CASE("a latency that data decides is averaged over the random operands alone") {
+TEST_CASE("a latency that data decides is averaged over the random operands, and ranges over all") {
     const Built built = toy([](Builder& c) {
         const Register value = c.reg("value", 8).on_start(c.input("a", 8));
         const Register token = c.reg("token", 8);
@@ -203,7 +203,7 @@ TEST_CASE("a latency that data decides is averaged over the random operands alon
         CHECK(result.vectors_checked == 10 + 4);
         CHECK(result.latency_cycles == Approx(total / 10));
         CHECK(result.latency_min_cycles == 1);
-        CHECK(result.latency_max_cycles == 3);
+        CHECK(result.latency_max_cycles == 7);
         CHECK(result.interval_cycles == Approx(total / 10 + 1));
     }
 }
@@ -299,7 +299,7 @@ TEST_CASE("bad operands and options are refused before anything runs") {
     CHECK_THROWS_WITH(aes.simulate({.inputs = {{"result", "1"}}}), Contains("unknown input"));
     const test::ScratchFolder folder;
     CHECK_THROWS_WITH(aes.simulate({.vcd_path = folder.path() / "none" / "w.vcd"}),
-                      Contains("cannot write the waveform") && Contains("No such file"));
+                      Contains("cannot write") && Contains("No such file"));
     CHECK(aes.simulate().mismatch.empty());
     CHECK_THROWS_WITH(aes.simulate(), Contains("elaborates once"));
 }

@@ -31,7 +31,11 @@ def test_every_command_has_help_and_is_documented(gfsim, root):
 
 
 def test_describe_lists_only_the_units_that_fit(gfsim):
-    for name, families in [("pb-itoh-tsujii", {"pb"}), ("gnb-itoh-tsujii", {"gnb", "onb2"}), ("ecc", {"pb", "gnb", "onb2"})]:
+    for name, families in [
+        ("pb-itoh-tsujii", {"pb"}),
+        ("gnb-itoh-tsujii", {"gnb", "onb2"}),
+        ("ecc", {"pb", "gnb", "onb2"}),
+    ]:
         parameters = json.loads(gfsim("describe", name, "--json").stdout)["parameters"]
         unit = next(parameter for parameter in parameters if parameter["name"] == "multiplier")
         assert {choice.split("-")[0] for choice in unit["choices"]} == families
@@ -47,6 +51,16 @@ def test_an_exports_header_says_what_it_is(gfsim, run, tmp_path, coordinates, va
     named = re.search("gfsim export (.*)", header)[1]
     assert run(named)["params"] == run(design)["params"]
     assert "inverter.squarers=4" in named
+
+
+def test_the_manual_has_every_result_field_and_no_other(gfsim, root, run):
+    fields = [field["name"] for field in json.loads(gfsim("schema", "--fields").stdout)["fields"]]
+    table = (root / "docs/commands.md").read_text().split("| Field | Meaning |")[1].split("\n\n")[0]
+    named = [
+        name for row in table.splitlines()[2:] for name in re.findall(r"`(\w+)`", row.split("|")[1])
+    ]
+    assert sorted(named) == sorted([*fields, "params"])
+    assert set(fields) <= set(run("pb-hybrid m=8"))
 
 
 def test_field(gfsim):

@@ -93,7 +93,11 @@ def test_each_function_has_its_own_front(sweeps, entry, key, values):
 def test_two_bases_compete_unless_there_are_two_moduli(sweeps):
     def fronts(**keys):
         entry = {"arch": ["pb-hybrid", "gnb-dl-pipo"], "m": 11, **keys}
-        return re.findall(r"^op=mul m=11 technology=sky130 ?(.*):", sweeps.run({"designs": entry}).stdout, re.MULTILINE)
+        return re.findall(
+            r"^op=mul m=11 technology=sky130 ?(.*):",
+            sweeps.run({"designs": entry}).stdout,
+            re.MULTILINE,
+        )
 
     assert fronts(poly="11,2,0") == [""]
     assert fronts(poly=["11,2,0", "11,9,0"]) == ["poly=11,2,0", "poly=11,9,0", ""]

@@ -54,8 +54,14 @@ def test_every_way_to_save_a_config_gives_the_same_result(sweeps):
         (one_entry(arch=["gnb-dl-pipo", "pb-serial"]), "designs[0].arch[1]: unknown architecture"),
         (one_entry(oder="lsd"), "designs[0].oder: unknown key 'oder'; did you mean 'order'"),
         (one_entry(T=2), "unknown key 'T'"),
-        ({"designs": [{"arch": "ecc", "curve": "K-163", "curve.b": ["0x5", "0x7"]}]}, "curve.b: no design of this entry uses it; it applies only when curve=custom"),
-        (one_entry(arch="pb-itoh-tsujii", **{"multiplier.cutoff": 2}), "no design of this entry uses it"),
+        (
+            {"designs": [{"arch": "ecc", "curve": "K-163", "curve.b": ["0x5", "0x7"]}]},
+            "curve.b: no design of this entry uses it; it applies only when curve=custom",
+        ),
+        (
+            one_entry(arch="pb-itoh-tsujii", **{"multiplier.cutoff": 2}),
+            "no design of this entry uses it",
+        ),
         (one_entry(d=[1, 0]), "designs[0].d[1]: '0'"),
         (one_entry(d=2.5), "'2.5'"),
         (one_entry(d=[]), "the list is empty"),
@@ -86,7 +92,9 @@ def test_a_wrong_config_gets_one_message_with_its_place(sweeps, config, message)
 
 
 def test_a_config_in_a_code_page_is_refused(sweeps):
-    assert "config.json:2: this is not Unicode" in sweeps.run(CLEAN.encode("cp1252"), status=2).stderr
+    assert (
+        "config.json:2: this is not Unicode" in sweeps.run(CLEAN.encode("cp1252"), status=2).stderr
+    )
 
 
 def test_a_value_that_is_repeated_counts_once(sweeps):

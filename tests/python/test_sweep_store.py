@@ -74,6 +74,27 @@ def test_whatever_affects_a_point_is_in_its_key(root, sweeps):
     assert float(sweeps.column("area_ge")[0]) > before
 
 
+def test_a_circuit_is_costed_once_for_all_its_platforms(run, sweeps):
+    sweeps.run(one_entry(**{"bus.width": [8, 64], "instances": [1, 3]}))
+    for row in sweeps.rows():
+        alone = run(
+            "pb-digit-serial m=11", *(f"{key}={row[key]}" for key in ("bus.width", "instances"))
+        )
+        for name in (
+            "area_ge",
+            "xor_gates",
+            "throughput_mops",
+            "sustained_mops",
+            "transaction_cycles",
+        ):
+            assert float(row[name]) == alone[name]
+
+    with closing(sqlite3.connect(sweeps.folder / "out/results.db")) as database, database:
+        database.execute("UPDATE results SET record = json_set(record, '$.area_ge', 7)")
+    sweeps.run(one_entry(instances=2))
+    assert sweeps.column("area_ge") == ["14"]
+
+
 def test_the_front_is_stored_with_its_blocks(sweeps):
     sweeps.run(SMALL)
     rows = sweeps.rows()
@@ -89,7 +110,10 @@ def test_a_stopped_sweep_resumes(program, sweeps, stop):
     config = {**MANY, "vectors": 100}
     store = sweeps.folder / "out/results.db"
     with started(program, sweeps, config, start_new_session=True) as sweep:
-        while sweep.poll() is None and not (store.exists() and query(sweeps, "SELECT 1 FROM results")):
+        # The first records are circuits' costs, not points.
+        while sweep.poll() is None and not (
+            store.exists() and len(query(sweeps, "SELECT 1 FROM results")) > 3
+        ):
             time.sleep(0.002)
         os.killpg(sweep.pid, stop)
         assert sweep.wait() == {signal.SIGINT: 130, signal.SIGKILL: -9}[stop]
@@ -174,7 +198,9 @@ def test_another_database_is_left_alone(sweeps, pragma, cause):
 
 
 def test_finished_points_are_committed_while_a_slow_one_runs(program, sweeps):
-    with started(program, sweeps, {**ENDLESS, "designs": one_entry(d=[12, 13, 14, 1, 2])["designs"]}) as sweep:
+    with started(
+        program, sweeps, {**ENDLESS, "designs": one_entry(d=[12, 13, 14, 1, 2])["designs"]}
+    ) as sweep:
         workers_of(sweep)
         wait_until(lambda: len(query(sweeps, "SELECT 1 FROM results")) == 3)
         assert query(sweeps, "PRAGMA journal_mode") == [("delete",)]
@@ -200,8 +226,10 @@ def test_a_store_that_a_reader_holds_is_named(sweeps):
 
 def test_a_point_that_the_cluster_gives_up_on_fails_alone(sweeps):
     sweeps.write(one_entry(d=[1, 2]))
-    script = """echo '{"id": 0, "failure": "its worker died"}'; tail -n 1 | "$GFSIM_PROGRAM" evaluate"""
-    assert stand_in_client(sweeps, "jobs=$(cat); echo \"$jobs\" | (" + script + ")").returncode == 1
+    script = (
+        """echo '{"id": 0, "failure": "its worker died"}'; tail -n 1 | "$GFSIM_PROGRAM" evaluate"""
+    )
+    assert stand_in_client(sweeps, 'jobs=$(cat); echo "$jobs" | (' + script + ")").returncode == 1
     assert sweeps.column("reason") == ["its worker died", ""]
 
 

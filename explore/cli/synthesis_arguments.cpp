@@ -1,0 +1,41 @@
+#include "explore/cli/synthesis_arguments.hpp"
+#include "explore/text/table.hpp"
+
+#include <fmt/core.h>
+
+#include "explore/synthesis/flow.hpp"
+
+namespace gfsim::explore {
+
+Option liberty_option() {
+    return {"liberty", "FILE", "cell library: a Liberty file, plain or gzipped"};
+}
+
+Option dont_use_option() {
+    return {"dont-use", "PATTERN", "leave out the cells that match, such as 'XNOR*'", true};
+}
+
+CellLibraryPtr library_from(const Arguments& arguments) {
+    return load_cell_library(arguments.text("liberty"), arguments.texts("dont-use"));
+}
+
+std::string choices_text(const CellLibrary& library) {
+    Table table("ll");
+    for (const auto& [kind, cell] : library.choices()) {
+        table.add({std::string(kind), printable(cell)});
+    }
+    return fmt::format("cells chosen from {}\n{}", printable(library.name), table.to_string(2));
+}
+
+Option timeout_option() {
+    return {"timeout", "SECONDS",
+            fmt::format("stop a tool that runs longer (default {})", FlowOptions().limit_seconds)};
+}
+
+double timeout_seconds_from(const Arguments& arguments) {
+    constexpr int max_seconds = 1'000'000'000;
+    const auto seconds = arguments.integer("timeout", 1, max_seconds);
+    return seconds ? static_cast<double>(*seconds) : FlowOptions().limit_seconds;
+}
+
+}  // namespace gfsim::explore

@@ -1,0 +1,137 @@
+#include "models/verify/proof.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "base/errors.hpp"
+#include "circuit/driver.hpp"
+#include "circuit/lanes/gate_engine.hpp"
+#include "circuit/verify/multilinearity.hpp"
+#include "models/operation.hpp"
+
+namespace gfsim::models {
+namespace {
+
+template <typename Visit>
+void for_each_one(std::span<const std::uint64_t> words, const Visit& visit) {
+    for (int i = 0; i < words.size(); ++i) {
+        for (std::uint64_t ones = words[i]; ones != 0; ones &= ones - 1) {
+            visit(64 * i + std::countr_zero(ones));
+        }
+    }
+}
+
+/// Runs one operation in each lane of the gate engine.
+class Batches {
+public:
+    Batches(const Reference& reference, const circuit::Block& top, const circuit::FlatNetlist& flat,
+            std::int64_t latency_cycles)
+        : reference_(reference),
+          top_(top),
+          result_nets_(flat.outputs[circuit::Ports(top).results.front().index]),
+          latency_cycles_(latency_cycles),
+          engine_(flat),
+          driver_(top, engine_) {}
+
+    int lanes() const { return engine_.lanes(); }
+
+    std::optional<Proof::Counterexample> first_wrong(const std::vector<Values>& batch) {
+        load(batch);
+        for (std::int64_t edge = 0; edge < latency_cycles_; ++edge) engine_.step();
+        const int width = static_cast<int>(result_nets_.size());
+        std::vector<Bits> results(lanes(), Bits(width));
+        for (int bit = 0; bit < width; ++bit) {
+            for_each_one(engine_.net_lanes(result_nets_[bit]),
+                         [&](int lane) { results[lane].flip(bit); });
+        }
+        for (std::size_t lane = 0; lane < batch.size(); ++lane) {
+            const Bits expected =
+                reference_.compute(batch[lane]).at(driver_.ports().results.front().name);
+            if (results[lane] != expected) return {{batch[lane], expected, results[lane]}};
+        }
+        return std::nullopt;
+    }
+
+private:
+    void load(const std::vector<Values>& batch) {
+        driver_.reset();
+        for (const auto& [name, first] : batch.front()) {
+            const int port = top_.input_index(name);
+            engine_.set_input(port, Bits(first.width()));
+            for (int lane = 0; lane < batch.size(); ++lane) {
+                for_each_one(batch[lane].at(name).words(), [&](int bit) {
+                    engine_.input_lanes(port, bit)[lane / 64] |= std::uint64_t{1} << (lane % 64);
+                });
+            }
+        }
+        driver_.load();
+    }
+
+    const Reference& reference_;
+    const circuit::Block& top_;
+    const std::vector<circuit::Net>& result_nets_;
+    std::int64_t latency_cycles_;
+    circuit::GateEngine engine_;
+    circuit::Driver<circuit::GateEngine> driver_;
+};
+
+/// The digits of `index` in base m say which basis element each operand is.
+Values basis_operands(const Operation& operation, int m, std::int64_t index) {
+    Values inputs;
+    for (const std::string& name : operation.inputs) {
+        inputs.emplace(name, m).first->second.set(static_cast<int>(index % m));
+        index /= m;
+    }
+    return inputs;
+}
+
+}  // namespace
+
+void require_provable(const arch::Design& design) {
+    const std::string operation = design.operation();
+    if (!find_operation(operation).is_multilinear) {
+        throw BadInput(
+            fmt::format("{} computes {}, which is outside the method: only a product of "
+                        "two operands or a square can be proved",
+                        design.architecture->name, operation));
+    }
+}
+
+Proof prove(const arch::Design& design, const circuit::Block& top,
+            const circuit::FlatNetlist& flat) {
+    require_provable(design);
+    const Operation& operation = find_operation(design.operation());
+    const Reference reference = reference_for(design);
+    require_ports(operation, reference, top);
+    const circuit::Multilinearity shape = show_multilinear(top, flat, reference.max_latency_cycles);
+    Proof proof{.latency_cycles = shape.latency_cycles, .reason = shape.obstacle};
+    if (shape.latency_cycles < 0) return proof;
+
+    Batches batches(reference, top, flat, shape.latency_cycles);
+    const int m = design.params.integer("m");
+    const std::int64_t total = operation.inputs.size() == 1 ? m : m * m;
+    while (proof.basis_pairs < total && !proof.counterexample) {
+        std::vector<Values> batch(
+            std::min<std::int64_t>(batches.lanes(), total - proof.basis_pairs));
+        for (int i = 0; i < batch.size(); ++i)
+            batch[i] = basis_operands(operation, m, proof.basis_pairs + i);
+        proof.counterexample = batches.first_wrong(batch);
+        if (!proof.counterexample) proof.basis_pairs += std::ssize(batch);
+    }
+
+    // A term of higher degree is zero on the basis, so it takes other operands to show it.
+    constexpr int random_batches = 16;
+    Generator generator;
+    for (int i = 0; i < random_batches && !shape.obstacle.empty() && !proof.counterexample; ++i) {
+        std::vector<Values> batch(batches.lanes());
+        for (Values& inputs : batch) inputs = reference.random_inputs(generator);
+        proof.counterexample = batches.first_wrong(batch);
+    }
+    if (proof.counterexample && proof.reason.empty()) proof.reason = "a result is wrong";
+    proof.proved = proof.reason.empty();
+    return proof;
+}
+
+}  // namespace gfsim::models
