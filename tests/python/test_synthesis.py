@@ -223,7 +223,7 @@ def test_a_sweep_synthesises_its_front_once(sweeps, gfsim, broken):
         ({"liberty": "nowhere.lib"}, "nowhere.lib"),
         ({"synthesize": "paretto"}, "did you mean 'pareto'"),
         ({"objectives": ["synth_cpd_ns"]}, '"synthesize": "all"'),
-        ({"objectives": ["luts"]}, "no technology is an FPGA"),
+        ({"objectives": ["luts"]}, "not an FPGA"),
         ({"technology": "virtex2", "objectives": ["time_ns"]}, "level_delay_ns"),
         ({"technology": "unit", "objectives": ["energy_pj"]}, "has no energies"),
     ],
