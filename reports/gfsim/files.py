@@ -1,9 +1,10 @@
 """The guard: every file is written or removed here, and only if gfsim wrote what is there.
 
 A file says so in a mark near its start. The mark holds the file's name, so a copy under another
-name is its owner's.
+name is its owner's; and a seal, so an edited file is too.
 """
 
+import hashlib
 import os
 import re
 import struct
@@ -18,6 +19,9 @@ from gfsim.errors import BadInput
 
 _HEAD_BYTES = 4096
 _PNG_HEADER_BYTES = 33
+_SEAL_DIGITS = 32
+# A PNG follows the mark with four bytes of checksum, which depend on the seal.
+_SEAL = re.compile(rb" gfsim-seal:(\w{%d}).{4}" % _SEAL_DIGITS, re.DOTALL)
 # The template writes this, and the program knows a page by it too.
 _PAGE_START = re.compile(
     rb'<!doctype html>\n<html lang="en">\n<head>\n(<meta .*\n)*'
@@ -66,13 +70,22 @@ def _head(path: Path) -> bytes:
         return file.read(_HEAD_BYTES)
 
 
+def _seal(data: bytes) -> bytes:
+    return hashlib.sha256(_SEAL.sub(b"", data, count=1)).hexdigest()[:_SEAL_DIGITS].encode()
+
+
+def _was_edited(path: Path) -> bool:
+    seal = _SEAL.search(_head(path))
+    return seal is not None and seal[1] != _seal(path.read_bytes())
+
+
 def read_mark(path: Path) -> str | None:
     """The source that gfsim wrote the file from, "" if it names none, or None if it is not ours."""
     head = _head(path)
     if path.suffix == ".html":
         return "" if _PAGE_START.match(head) else None
     if mark := re.search(re.escape(_mark_start(path)) + rb"(\w*)\]", head):
-        return mark[1].decode()
+        return None if _was_edited(path) else mark[1].decode()
     return "" if unmarked.is_ours(path, _head) else None
 
 
@@ -81,7 +94,8 @@ def claim(path: Path) -> None:
     if os.path.lexists(path.parent) and not path.parent.is_dir():
         raise BadInput(f"{path.parent} is not a folder; move it away")
     if os.path.lexists(path) and read_mark(path) is None:
-        raise BadInput(f"{path} exists, and gfsim did not write it; move it away")
+        cause = "was edited after gfsim wrote it" if _was_edited(path) else "gfsim did not write it"
+        raise BadInput(f"{path} exists, and {cause}; move it away")
 
 
 def write(path: Path, content: str | bytes, source: str = "") -> None:
@@ -89,7 +103,9 @@ def write(path: Path, content: str | bytes, source: str = "") -> None:
     claim(path)
     data = content.encode() if isinstance(content, str) else content
     if path.suffix in _MARKERS:
-        data = _MARKERS[path.suffix](data, _mark_start(path) + source.encode() + b"]")
+        marked = partial(_MARKERS[path.suffix], data)
+        mark = _mark_start(path) + source.encode() + b"] gfsim-seal:"
+        data = marked(mark + _seal(marked(mark + b"0" * _SEAL_DIGITS)))
     draft = path.with_name(f".gfsim-{uuid.uuid4().hex}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -70,6 +70,17 @@ def test_anothers_file_is_refused_before_anything_changes(folder, name, is_old):
     assert contents(folder) == before
 
 
+@pytest.mark.parametrize("name", PATHS[1:])
+def test_an_edited_table_or_figure_is_neither_replaced_nor_removed(folder, name):
+    edited = (folder / name).read_bytes() + b"% my change\n"
+    put(folder / name, edited)
+    with pytest.raises(api.BadInput, match=f"{name} exists, and was edited"):
+        render(folder, with_figures=True)
+    render(sweep(folder, 233))
+    assert contents(folder).keys() == {"results.db", "report.html", name}
+    assert (folder / name).read_bytes() == edited
+
+
 def test_links_and_misplaced_files_are_refused(folder, reported):
     (folder / "report.html").unlink()
     (folder / "report.html").symlink_to(reported / "report.html")
