@@ -112,8 +112,10 @@ FileKind marked_near_start(std::string mark) {
 }
 
 void require_replaceable(const fs::path& path, const FileKind& kind) {
-    std::error_code ignored;
-    if (!fs::exists(fs::symlink_status(path, ignored)) || is_stream(path, kind)) return;
+    std::error_code error;
+    const bool exists = fs::exists(fs::symlink_status(path, error));
+    if (error == std::errc::not_a_directory) refuse("write", path, error.message());
+    if (!exists || is_stream(path, kind)) return;
     if (const std::string_view reason = reason_to_keep(path, kind); !reason.empty()) {
         refuse("replace", path, fmt::format("{}; move it, or write somewhere else", reason));
     }

@@ -42,3 +42,11 @@ def test_a_sweep_keeps_a_file_that_was_put_beside_its_store(sweeps, name):
     before = sweeps.files()
     assert name in sweeps.run(one_entry(d=2), status=2).stderr
     assert sweeps.files() == before
+
+
+@pytest.mark.parametrize("command", [EXPORT, ["compare", "choi", "--out"]])
+def test_a_file_in_the_place_of_a_folder_is_refused_before_the_work(gfsim, tmp_path, command):
+    (tmp_path / "mine").write_text("mine")
+    finished = gfsim(*command, tmp_path / "mine" / "out")
+    assert finished.returncode == 2
+    assert f"cannot write {tmp_path}/mine/out/" in finished.stderr
