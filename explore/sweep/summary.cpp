@@ -106,6 +106,7 @@ private:
         std::string command = "gfsim run " + short_text(design_of(record));
         const std::string& technology = manifest_.technologies.at(record.text("technology"));
         if (technology != default_technology) command += " --tech " + shell_word(technology);
+        if (record.number("energy_pj")) command += " --energy";
         if (manifest_.vectors) command += fmt::format(" --vectors {}", *manifest_.vectors);
         if (manifest_.seed != default_seed) command += fmt::format(" --seed {}", manifest_.seed);
         return command;

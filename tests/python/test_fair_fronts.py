@@ -44,6 +44,10 @@ def test_a_summary_marks_a_latency_that_varies(sweeps):
     assert "varies" not in sweeps.run(one_entry()).stdout
 
 
+def test_a_summary_gives_the_command_that_measures_what_the_sweep_did(sweeps):
+    assert "d=8 --energy\n" in sweeps.run({**one_entry(), "energy": True}).stdout
+
+
 @pytest.mark.parametrize(
     ("design", "levels"),
     [
