@@ -40,7 +40,8 @@ def sweep(config: Path) -> tuple[int, Measured]:
             return sum(row["status"] == "ok" for row in csv.DictReader(results)), run
 
 
-def sweep_of_small_designs(points: int) -> tuple[int, Measured]:
+def sweep_of_buses(points: int) -> tuple[int, Measured]:
+    """Of 200 small circuits, each costed once and simulated on many buses."""
     entry = {
         "arch": "pb-digit-serial",
         "m": {"from": 10, "to": 29},
@@ -59,6 +60,9 @@ def sweeps() -> None:
 
     rows = [
         row("NIST multipliers", *sweep(ROOT / "configs" / "sweeps" / "nist-multipliers.json")),
-        *(row("Small designs", *sweep_of_small_designs(points)) for points in (10_000, 100_000)),
+        *(
+            row("Small circuits, many buses", *sweep_of_buses(points))
+            for points in (10_000, 100_000)
+        ),
     ]
     print_table("Sweeps, two jobs", ["Sweep", "Points", "Points/s", "MB"], rows)

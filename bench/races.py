@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from measure import GFSIM, PROGRAMS, figure, measure, print_table
+from measure import GFSIM, PROGRAMS, ROOT, figure, measure, print_table
 from verilator_peer import build_peer
 
 DESIGNS = [
@@ -84,17 +84,18 @@ def gate_level(designs: list[str], work: Path) -> None:
 
 
 def point_in_sweep(design: str) -> tuple[float, float]:
-    """Seconds and megabytes. The points differ in the bus alone, so each builds this circuit."""
+    """Seconds and megabytes. A sweep costs a circuit once for each technology, so every point has
+    its own copy of one."""
     points = 100
     architecture, *settings = design.split()
-    entry = {
-        "arch": architecture,
-        **dict(setting.split("=") for setting in settings),
-        "bus.latency": {"from": 1, "to": points},
-    }
+    entry = {"arch": architecture, **dict(setting.split("=") for setting in settings)}
+    technology = json.loads((ROOT / "configs" / "technology" / "osu018.json").read_text())
+    copies = [f"copy-{number}.json" for number in range(points)]
     with tempfile.TemporaryDirectory() as folder:
+        for name in copies:
+            (Path(folder) / name).write_text(json.dumps(technology | {"name": name}))
         config = Path(folder) / "config.json"
-        config.write_text(json.dumps({"designs": [entry]}))
+        config.write_text(json.dumps({"designs": [entry], "technology": copies}))
         sweep = measure(GFSIM, "sweep", config, "--out", Path(folder) / "out", "--no-report")
     return sweep.cpu_seconds / points, sweep.peak_mb
 

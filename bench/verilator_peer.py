@@ -89,7 +89,9 @@ def harness(design: str) -> str:
 def build_peer(design: str, work: Path, *export_flags: str) -> Peer:
     """A build of the same Verilog that is already in `work` is used again."""
     measure(GFSIM, "export", *design.split(), "--top", "peer", "--out", work, *export_flags)
-    sources = {"peer.v": (work / "peer.v").read_text(), "harness.cpp": harness(design)}
+    # The first line names the build of gfsim, which is no reason to compile again.
+    verilog = (work / "peer.v").read_text().partition("\n")[2]
+    sources = {"peer.v": verilog, "harness.cpp": harness(design)}
     folder = work / hashlib.sha256(repr([sources, FLAGS, BUILD_FLAGS]).encode()).hexdigest()[:16]
     record = folder / "build_cpu_seconds"
     if not record.exists():
