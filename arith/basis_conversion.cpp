@@ -139,9 +139,9 @@ bool is_less(const Bits& a, const Bits& b) {
 
 BasisConversion::BasisConversion(const Modulus& modulus, int type) {
     const PolynomialField field(modulus);
-    minimal_polynomial_ = minimal_polynomial_of_beta(NormalField(field.degree(), type));
+    const Modulus minimal = minimal_polynomial_of_beta(NormalField(field.degree(), type));
     Matrix& roots = polynomial_images_;
-    roots.push_back(RootFinder(field, minimal_polynomial_).find());
+    roots.push_back(RootFinder(field, minimal).find());
     while (std::ssize(roots) < field.degree()) roots.push_back(field.square(roots.back()));
     std::ranges::rotate(roots, std::ranges::min_element(roots, is_less));
     normal_images_ = inverse_of(roots);

@@ -21,11 +21,7 @@ public:
     Point to_normal(const Point& point) const;
     Point to_polynomial(const Point& point) const;
 
-    /// Of beta.
-    const Modulus& minimal_polynomial() const { return minimal_polynomial_; }
-
 private:
-    Modulus minimal_polynomial_;
     /// The image of each element of one basis in the other.
     std::vector<Bits> polynomial_images_;
     std::vector<Bits> normal_images_;

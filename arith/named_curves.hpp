@@ -18,7 +18,6 @@ struct NamedCurve {
     Point generator;
     /// Of the generator; m bits wide.
     Bits order;
-    int cofactor;
 
     Curve curve() const;
 };

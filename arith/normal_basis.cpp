@@ -1,17 +1,18 @@
 #include "arith/normal_basis.hpp"
 
-#include <fmt/core.h>
-#include <boost/algorithm/string/join.hpp>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/multiprecision/integer.hpp>
 #include <cstdint>
-#include <string>
 
 #include "arith/modulus.hpp"
 #include "base/errors.hpp"
 
 namespace gfsim::arith {
 namespace {
+
+using boost::multiprecision::powm;
 
 /// Ascending, each once.
 std::vector<int> prime_factors(int value) {
@@ -24,25 +25,15 @@ std::vector<int> prime_factors(int value) {
     return factors;
 }
 
-std::int64_t power_mod(std::int64_t base, int exponent, int modulus) {
-    std::int64_t result = 1;
-    for (; exponent > 0; exponent /= 2) {
-        if (exponent % 2 != 0) result = result * base % modulus;
-        base = base * base % modulus;
-    }
-    return result;
-}
-
 /// Whether `element`, whose order divides `order`, has no smaller one.
-bool has_full_order(std::int64_t element, int order, int p) {
-    return std::ranges::none_of(prime_factors(order), [&](int factor) {
-        return power_mod(element, order / factor, p) == 1;
-    });
+bool has_full_order(int element, int order, int p) {
+    return std::ranges::none_of(prime_factors(order),
+                                [&](int factor) { return powm(element, order / factor, p) == 1; });
 }
 
-std::int64_t element_of_order(int order, int p) {
+int element_of_order(int order, int p) {
     for (int base = 2;; ++base) {
-        const std::int64_t element = power_mod(base, (p - 1) / order, p);
+        const int element = powm(base, (p - 1) / order, p);
         if (has_full_order(element, order, p)) return element;
     }
 }
@@ -62,7 +53,7 @@ bool has_normal_basis(int m, int type) {
     if (m < 2 || m > max_degree || type < 1 || type > max_basis_type) return false;
     const int p = m * type + 1;
     // 2 must generate the group modulo the subgroup of order T, which x -> x^T takes to 1.
-    return prime_factors(p).front() == p && has_full_order(power_mod(2, type, p), m, p);
+    return prime_factors(p).front() == p && has_full_order(powm(2, type, p), m, p);
 }
 
 std::vector<int> normal_basis_types(int m) {
@@ -76,13 +67,12 @@ std::vector<int> normal_basis_types(int m) {
 void require_normal_basis(int m, int type) {
     require_degree(m);
     if (has_normal_basis(m, type)) return;
-    std::vector<std::string> types;
-    for (const int existing : normal_basis_types(m)) types.push_back(std::to_string(existing));
+    const std::vector<int> types = normal_basis_types(m);
     if (types.empty()) refuse_field(m);
     throw Infeasible(
         fmt::format("GF(2^{}) has no Gaussian normal basis of type {}{}; its types up to {} are {}",
                     m, type, type > max_basis_type ? " that gfsim supports" : "", max_basis_type,
-                    boost::join(types, ", ")));
+                    fmt::join(types, ", ")));
 }
 
 int smallest_basis_type(int m) {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 #include <link.h>
-#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 #include <cstdlib>
@@ -102,9 +102,8 @@ std::vector<std::string> shipped_names(std::string_view folder) {
 
 std::optional<fs::path> find_shipped(std::string_view folder, std::string_view name) {
     for (const std::string& known : shipped_names(folder)) {
-        if (boost::to_lower_copy(known) == boost::to_lower_copy(std::string(trim(name)))) {
+        if (boost::iequals(known, trim(name)))
             return shipped_configs() / folder / (known + ".json");
-        }
     }
     return std::nullopt;
 }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/errors.hpp"
-#include "base/text.hpp"
 #include "explore/point/job.hpp"
 #include "explore/process/worker_pool.hpp"
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/join.hpp>
 #include <nlohmann/json.hpp>
@@ -56,14 +56,12 @@ std::string facts_text(const FieldFacts& facts) {
     table.add({"polynomial", as_sum(facts.modulus)});
     table.add({"", "poly=" + facts.modulus.to_string()});
     if (facts.basis) {
-        std::vector<std::string> types;
-        types.reserve(facts.types.size());
-        for (const int type : facts.types) types.push_back(std::to_string(type));
         table.add({"normal basis", fmt::format("Gaussian, of type T={}", facts.basis->type)});
         table.add({"complexity",
                    fmt::format("{} ones in the multiplication matrix (an optimal basis has {})",
                                facts.basis->complexity(), 2 * m - 1)});
-        table.add({fmt::format("types up to {}", arith::max_basis_type), boost::join(types, ", ")});
+        table.add({fmt::format("types up to {}", arith::max_basis_type),
+                   fmt::to_string(fmt::join(facts.types, ", "))});
     } else {
         table.add({"normal basis",
                    m % 8 == 0 ? "none: no Gaussian normal basis exists when 8 divides m"

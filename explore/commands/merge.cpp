@@ -1,7 +1,6 @@
 #include "explore/sweep/merge.hpp"
 
 #include "explore/cli/design_arguments.hpp"
-#include "explore/sweep/publish.hpp"
 
 namespace gfsim::explore {
 namespace {

@@ -5,7 +5,6 @@
 #include "explore/cli/design_arguments.hpp"
 #include "explore/installation.hpp"
 #include "explore/sweep/config.hpp"
-#include "explore/sweep/publish.hpp"
 
 namespace gfsim::explore {
 namespace {

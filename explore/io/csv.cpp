@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <string_view>
+#include <boost/algorithm/string/replace.hpp>
 
 namespace gfsim::explore {
 namespace {
@@ -12,9 +12,7 @@ std::string csv_text(std::string text) {
     if (first != text.npos && text.find_first_of("=+-@\t\r\n") == first) text.insert(0, 1, '\'');
     // Some spreadsheets split at semicolons or tabs.
     if (text.find_first_of(",;\t\"\r\n") == text.npos) return text;
-    std::string quoted = "\"";
-    for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-    return quoted + '"';
+    return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
 }
 
 }  // namespace

@@ -201,7 +201,10 @@ private:
         const JsonNode* given = scope_.find("inputs");
         const arch::Settings inputs = given != nullptr ? settings_of(*given) : arch::Settings{};
         const std::string words = design.first + as_words(design.second);
-        SubjectPtr& known = subjects_[boost::join(std::vector<std::string>{words, as_words(inputs), scope_.text("technology"), scope_.text("vectors")}, "\n")];
+        SubjectPtr& known = subjects_[boost::join(
+            std::vector<std::string>{words, as_words(inputs), scope_.text("technology"),
+                                     scope_.text("vectors")},
+            "\n")];
         if (known != nullptr) return known;
         known = std::make_shared<Subject>();
         known->text = node.is(Kind::object) ? words : node.text();

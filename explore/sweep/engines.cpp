@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -15,7 +14,6 @@
 #include "explore/exit_status.hpp"
 #include "explore/point/evaluate.hpp"
 #include "explore/process/python.hpp"
-#include "explore/sweep/config.hpp"
 #include "explore/sweep/wire.hpp"
 #include "explore/text/table.hpp"
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "explore/point/fields.hpp"
+#include "explore/sweep/config.hpp"
 #include "explore/sweep/goals.hpp"
 #include "explore/sweep/plan.hpp"
-#include "explore/sweep/config.hpp"
 
 namespace gfsim::explore {
 

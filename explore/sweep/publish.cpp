@@ -77,7 +77,7 @@ int render_report(const fs::path& folder, bool figures) {
     if (figures) arguments.emplace_back("--figures");
     const Ending ending = start_program(python_launch(arguments)).wait();
     // With these, Python has said why.
- if (ending.signal == 0 && ending.exit_status <= exit_bad_input) return ending.exit_status;
+    if (ending.signal == 0 && ending.exit_status <= exit_bad_input) return ending.exit_status;
     fmt::print(stderr, "gfsim: the report was not written, since Python {}; the results are safe\n",
                ending.to_string());
     return exit_failure;

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <string>
 
-#include "explore/sweep/plan.hpp"
 #include "explore/sweep/config.hpp"
+#include "explore/sweep/plan.hpp"
 
 namespace gfsim::explore {
 

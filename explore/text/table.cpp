@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string.hpp>
 #include <cctype>
 #include <cmath>
 
@@ -67,14 +68,9 @@ std::string wrapped(std::string_view text, int indent) {
 }
 
 std::string shell_word(std::string_view word) {
-    const auto is_plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 ||
-               std::string_view("_-+=.,/:@").find(letter) != std::string_view::npos;
-    };
-    if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
-    std::string quoted = "'";
-    for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-    return quoted + "'";
+    const auto is_plain = boost::is_alnum() || boost::is_any_of("_-+=.,/:@");
+    if (!word.empty() && boost::all(word, is_plain)) return std::string(word);
+    return "'" + boost::replace_all_copy(std::string(word), "'", "'\\''") + "'";
 }
 
 std::string printable(std::string_view text) {

@@ -119,8 +119,6 @@ TEST_CASE("a change of basis keeps products") {
         }
     }
     const BasisConversion conversion(default_modulus(233), 2);
-    CHECK(conversion.minimal_polynomial().bits().to_hex() ==
-          "0x37300730373000000000073037300000000000000000000000000730373");
     CHECK(conversion.to_polynomial(Bits(233, 1)).to_hex() ==
           "0x1e54a1595f627c777418a33fa03515d7ce99e574d9ba281b00be796bf");
 }
