@@ -34,6 +34,13 @@ bool Architecture::works_in(Basis basis) const {
 }
 
 Registration::Registration(Architecture architecture) {
+    std::vector<Parameter> passes{optimize()};
+    if (architecture.is_bit_parallel)
+        passes.insert(passes.end(), {pipeline_stages(), end_registers()});
+    for (const Parameter& pass : passes) {
+        if (architecture.find_parameter(pass.name) == nullptr)
+            architecture.parameters.push_back(pass);
+    }
     std::string key = boost::to_lower_copy(architecture.name);
     registry().emplace(std::move(key), std::move(architecture));
 }

@@ -14,6 +14,7 @@ namespace gfsim::arch {
 ///
 /// The edge that sees `start` loads the inputs, which may then change. `done` is high, and the
 /// outputs valid, for one clock. `start` may be high in that clock, and restarts a busy block.
+/// A block that has circuit::Tokens overlaps its operations instead.
 struct Architecture {
     std::string name;
     /// What it computes, such as "mul". The operation of that name gives its ports and reference.
@@ -28,6 +29,8 @@ struct Architecture {
     std::function<circuit::Block(const Params&)> build;
     /// Only where parameters change the operation.
     std::function<std::string(const Params&)> op_for;
+    /// `build` gives logic without registers, `start` or `done`, and gfsim makes a pipeline of it.
+    bool is_bit_parallel = false;
 
     const Parameter* find_parameter(std::string_view parameter) const;
     /// Whether some design of it does.

@@ -7,6 +7,7 @@
 #include <array>
 #include <set>
 
+#include "arch/assembly.hpp"
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "circuit/builder.hpp"
@@ -20,14 +21,16 @@ bool is_field_key(const std::string& key) {
     return std::ranges::find(field_keys, key) != field_keys.end();
 }
 
-/// What a sub-unit takes over from the design around it: the field, and d.
+/// What a sub-unit takes over from the design around it: the field, d and optimize.
 Params inherited(const Params& outer, const Architecture& unit) {
     Params params;
     params.set_basis(outer.basis());
     for (const auto& [key, value] : outer.entries()) {
-        if ((is_field_key(key) || key == "d") && unit.find_parameter(key) != nullptr) {
-            params.set(key, value);
-        }
+        const Parameter* own = unit.find_parameter(key);
+        if (own == nullptr) continue;
+        const bool is_optimize =
+            key == "optimize" && own->selects_pass && std::holds_alternative<bool>(value);
+        if (is_field_key(key) || key == "d" || is_optimize) params.set(key, value);
     }
     return params;
 }
@@ -63,6 +66,11 @@ public:
             params.set(parameter.name, parameter.parse(given->first, given->second));
             params.note_given(parameter.name);
             taken_.insert(given->first);
+        }
+        // Units inherit from the parameters of passes, which come last.
+        for (const Parameter& parameter : declared) {
+            if (parameter.selects_pass && !params.has(parameter.name))
+                params.set(parameter.name, parameter.default_for(params, parameter.name));
         }
         for (const Parameter& parameter : declared) complete_one(parameter, prefix, params);
     }
@@ -169,16 +177,6 @@ void collect_keys(const Architecture& architecture, const std::string& prefix, i
     }
 }
 
-circuit::Block build_block(const Architecture& architecture, const Params& params) {
-    if (!architecture.build) {
-        throw CircuitError(
-            fmt::format("architecture '{}' has no build function", architecture.name));
-    }
-    circuit::Block block = architecture.build(params);
-    block.operation = architecture.operation(params);
-    return block;
-}
-
 }  // namespace
 
 Params Design::all_params() const {
@@ -236,8 +234,14 @@ void keep_secret(const std::string& operation) {
 
 circuit::BlockPtr build(const Design& design) {
     if (!design.feasible()) throw Infeasible(design.infeasible_reason);
-    circuit::Block block = circuit::standalone(build_block(*design.architecture, design.params));
-    if (secret_operations().contains(block.operation)) block = silent_until_done(std::move(block));
+    circuit::Block block = circuit::standalone(assemble(*design.architecture, design.params));
+    if (secret_operations().contains(block.operation)) {
+        if (block.protocol.is_bare()) {
+            throw Infeasible(
+                fmt::format("{} has secret inputs, so it needs registers=true", block.operation));
+        }
+        block = silent_until_done(std::move(block));
+    }
     return circuit::share(std::move(block));
 }
 
@@ -248,7 +252,7 @@ circuit::BlockPtr build_unit(const Params& params, const std::string& name) {
     for (const auto& [key, value] : params.entries()) {
         if (key.starts_with(prefix)) inner.set(key.substr(prefix.size()), value);
     }
-    return circuit::share(build_block(unit, inner));
+    return circuit::share(assemble_unit(unit, inner));
 }
 
 }  // namespace gfsim::arch

@@ -12,9 +12,15 @@
 #include "base/errors.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "circuit/passes/passes.hpp"
 
 namespace gfsim::arch {
 namespace {
+
+Parameter for_pass(Parameter parameter) {
+    parameter.selects_pass = true;
+    return parameter;
+}
 
 constexpr int default_digit_size = 8;
 
@@ -193,6 +199,25 @@ Parameter multiplier_unit() {
         .by_default("gnb-dl-pipo or pb-digit-serial, by basis", [](const Params& p) {
             return std::string(p.basis() == Basis::normal ? "gnb-dl-pipo" : "pb-digit-serial");
         });
+}
+
+Parameter schoolbook_cutoff() {
+    constexpr int default_cutoff = 8;
+    return integer("cutoff", "largest size that is not split further", 1, arith::max_degree)
+        .by_default(default_cutoff);
+}
+
+Parameter optimize() {
+    return for_pass(flag("optimize", "merge equal gates, share sums and rebalance XOR trees"));
+}
+
+Parameter pipeline_stages() {
+    return for_pass(integer("stages", "pipeline stages", 1, circuit::max_stages).by_default(1));
+}
+
+Parameter end_registers() {
+    return for_pass(
+        flag("registers", "registers at both ends; false leaves the bare logic").by_default(true));
 }
 
 const std::vector<Parameter>& platform_parameters() {

@@ -48,6 +48,8 @@ struct Parameter {
     bool defines_function = false;
     /// A design that has it works in a normal basis.
     bool makes_basis_normal = false;
+    /// gfsim acts on it, by a pass over what the architecture has built.
+    bool selects_pass = false;
 
     Parameter by_default(const Value& value) &&;
     Parameter by_default(std::string text, std::function<Value(const Params&)> compute) &&;
@@ -74,12 +76,17 @@ Parameter unit(std::string name, std::string help, const std::string& operation)
 
 // Parameters that many architectures share.
 
-Parameter field_degree();  ///< m
-Parameter basis_type();    ///< T
-Parameter modulus();       ///< poly
-Parameter digit_size();    ///< d
+Parameter field_degree();       ///< m
+Parameter basis_type();         ///< T
+Parameter modulus();            ///< poly
+Parameter digit_size();         ///< d
+Parameter schoolbook_cutoff();  ///< cutoff
 /// The unit "multiplier": by default gnb-dl-pipo or pb-digit-serial.
 Parameter multiplier_unit();
+/// Registration adds these where they apply, unless the architecture has one of the same name.
+Parameter optimize();
+Parameter pipeline_stages();  ///< stages
+Parameter end_registers();    ///< registers
 /// bus.width, bus.latency and instances, which every design takes.
 const std::vector<Parameter>& platform_parameters();
 

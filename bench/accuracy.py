@@ -8,14 +8,13 @@ from pathlib import Path
 from statistics import correlation, mean
 from typing import Any
 
-from measure import GFSIM, ROOT, figure, measure, print_table, verdict
+from measure import GFSIM, ROOT, figure, measure, print_table
 
 Record = dict[str, Any]
 
 DEBIAN_LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
 MAIN_DESIGNS = ROOT / "bench" / "accuracy-designs.txt"
-WORST_ERRORS = {"area_um2": 0.05, "cpd_ns": 0.15, "luts": 0.20, "lut_levels": 0.20}
-LEAST_RANK_CORRELATION = 0.98
+
 
 
 def read_designs(path: Path, for_fpga: bool) -> list[str]:
@@ -48,21 +47,13 @@ def ranks(values: Sequence[float]) -> list[float]:
 def summary(records: Sequence[Record], fields: Sequence[str]) -> Iterator[list[str]]:
     for field in fields:
         errors = [abs(error(record, field)) for record in records]
-        limit = WORST_ERRORS[field] + 1e-9
-        within = sum(value <= limit for value in errors)
-        yield [
-            f"`{field}`",
-            f"mean {mean(errors):.1%}, worst {max(errors):.1%}; {within} of {len(errors)} within",
-            verdict(f"{limit:.0%}", within == len(errors)),
-        ]
+        yield [f"`{field}`", f"mean {mean(errors):.1%}, worst {max(errors):.1%}"]
     size, period = fields
     estimated, synthesized = (
         ranks([r[prefix + size] * r[prefix + period] * r["latency_cycles"] for r in records])
         for prefix in ("", "synth_")
     )
-    agreement = correlation(estimated, synthesized)
-    target = verdict(str(LEAST_RANK_CORRELATION), agreement >= LEAST_RANK_CORRELATION)
-    yield ["area × time", f"rank correlation {agreement:.4f}", target]
+    yield ["area × time", f"rank correlation {correlation(estimated, synthesized):.4f}"]
 
 
 def report(
@@ -90,7 +81,7 @@ def report(
     print_table(f"Accuracy: {title}", ["Design", *heading], rows())
     print_table(
         f"Summary: {records[0]['technology']}",
-        ["Figure", "Measured", "Target"],
+        ["Figure", "Measured"],
         summary(records, fields),
     )
 

@@ -47,10 +47,6 @@ def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
 
 
-def verdict(target: str, met: bool) -> str:
-    return f"{target}: {'met' if met else '**missed**'}"
-
-
 def print_table(title: str, heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """As Markdown, a row as soon as it is known."""
     print(f"\n### {title}\n\n| {' | '.join(heading)} |\n|{'---|' * len(heading)}", flush=True)

@@ -29,6 +29,16 @@ std::vector<NodeId> Block::Register::inputs() const {
     return nodes;
 }
 
+std::vector<NodeId> Block::sinks() const {
+    std::vector<NodeId> read;
+    for (const Port& port : outputs) read.push_back(port.node);
+    for (const Child& child : children)
+        read.insert(read.end(), child.inputs.begin(), child.inputs.end());
+    for (const Register& reg : registers) std::ranges::copy(reg.inputs(), std::back_inserter(read));
+    for (const Probe& probe : probes) read.push_back(probe.node);
+    return read;
+}
+
 int Block::input_index(std::string_view port) const {
     return port_index(*this, inputs, "input", port);
 }
@@ -38,6 +48,7 @@ int Block::output_index(std::string_view port) const {
 }
 
 Block standalone(Block block) {
+    if (block.first_form) block.first_form = std::make_shared<Block>(standalone(*block.first_form));
     std::vector<Block::Port> kept;
     for (const Block::Port& port : block.inputs) {
         if (port.copy_of < 0) {
@@ -64,6 +75,8 @@ Block silent_until_done(Block block) {
         throw CircuitError(
             fmt::format("block '{}': its operation needs an output 'done' of one bit", block.name));
     }
+    if (block.first_form)
+        block.first_form = std::make_shared<Block>(silent_until_done(*block.first_form));
     const int section = static_cast<int>(block.sections.size());
     block.sections.push_back({"secrecy", Role::support});
     for (Block::Port& port : block.outputs) {

@@ -85,11 +85,14 @@ enum class Op : std::uint8_t {
     dot,        ///< digit, addend, rows...
     carryless,  ///< a, b, addend; amount: the first bit of the product that is kept
     sliding,    ///< a, b, enable, addend; detail: SlidingForm
+    network,    ///< detail: Network
 };
 
 constexpr bool is_source(Op op) {
     return op <= Op::child_output;
 }
+
+struct Network;
 
 struct ChildPort {
     int child;
@@ -102,7 +105,8 @@ struct Node {
     std::vector<NodeId> operands;
     int amount = 0;
     std::variant<std::monostate, Bits, ChildPort, std::vector<Segment>, std::vector<Bits>, Divisor,
-                 std::shared_ptr<const LinearMap>, std::shared_ptr<const SlidingForm>>
+                 std::shared_ptr<const LinearMap>, std::shared_ptr<const SlidingForm>,
+                 std::shared_ptr<const Network>>
         detail;
     int section = 0;
 
@@ -112,6 +116,7 @@ struct Node {
     const std::vector<Bits>& rom_words() const { return std::get<std::vector<Bits>>(detail); }
     const Divisor& divisor() const { return std::get<Divisor>(detail); }
     const LinearMap& map() const { return *std::get<std::shared_ptr<const LinearMap>>(detail); }
+    const Network& network() const { return *std::get<std::shared_ptr<const Network>>(detail); }
     const SlidingForm& form() const {
         return *std::get<std::shared_ptr<const SlidingForm>>(detail);
     }
@@ -175,6 +180,11 @@ struct Block {
     /// For a block that is a whole architecture, the name of its operation.
     std::string operation;
     Protocol protocol;
+    /// If not, the protocol is the default, until an architecture's block is seen to overlap.
+    bool declares_protocol = false;
+    /// What a pass was given, if every register and port does the same in both. The word-level
+    /// engine steps that.
+    BlockPtr first_form;
     /// Every node follows its operands.
     std::vector<Node> nodes;
     std::map<NodeId, std::string> names;
@@ -188,6 +198,8 @@ struct Block {
     /// The gates before constants are folded, those of the children included.
     std::int64_t gate_bound = 0;
 
+    /// The nodes that outputs, children, registers and probes read.
+    std::vector<NodeId> sinks() const;
     int width(NodeId node) const { return nodes[node].width; }
     /// Both throw CircuitError if there is no such port.
     int input_index(std::string_view port) const;

@@ -181,6 +181,11 @@ Child Builder::instantiate(const std::string& name, BlockPtr block) {
     return {*this, static_cast<int>(block_.children.size()) - 1};
 }
 
+void Builder::declare(Protocol protocol) {
+    block_.protocol = std::move(protocol);
+    block_.declares_protocol = true;
+}
+
 void Builder::probe(ProbeKind kind, const std::string& name, Word bit) {
     require_width(bit, 1, fmt::format("probe '{}'", name));
     block_.probes.push_back({kind, name, bit.node()});
@@ -268,8 +273,14 @@ void Builder::finish_register(int index) {
     const int width = block_.width(reg.value);
     if (reset_values_.contains(index)) {
         if (!reset_) reset_ = add({Op::reset, 1}, {}, 0).named("rst");
-        reg.updates.insert(reg.updates.begin(),
-                           {reset_.node(), constant(width, reset_values_.at(index)).node()});
+        const Word value = constant(width, reset_values_.at(index));
+        // Updates to one value can come in any order. The reset is never late, so it goes deepest.
+        const auto other =
+            std::ranges::find_if(reg.updates, [&](const Block::Register::Update& update) {
+                const Node& taken = block_.nodes[update.value];
+                return taken.op != Op::constant || taken.bits() != node(value).bits();
+            });
+        reg.updates.insert(other, {reset_.node(), value.node()});
     }
     count_gates(width * std::ssize(reg.updates));
 }

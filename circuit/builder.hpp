@@ -114,6 +114,12 @@ public:
     Register reg(const std::string& name, int width);
     Wire wire(const std::string& name, int width);
     Child instantiate(const std::string& name, BlockPtr block);
+    /// Copies in a block without registers, and gives its outputs. With `flatten`, its children are
+    /// copied in too, instead of being instantiated.
+    std::vector<Word> embed(const Block& logic, const std::vector<Word>& inputs,
+                            bool flatten = false);
+    /// How the block is talked to. A controller such as Timer says so itself.
+    void declare(Protocol protocol);
     /// Only the top block's probes are watched.
     void probe(ProbeKind kind, const std::string& name, Word bit);
 

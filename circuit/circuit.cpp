@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <boost/algorithm/string/join.hpp>
 
+#include <algorithm>
 #include <numeric>
 #include <ranges>
 
@@ -12,7 +13,7 @@
 
 namespace gfsim::circuit {
 
-Circuit::Circuit(BlockPtr top) : top_(std::move(top)) {
+Circuit::Circuit(BlockPtr top, Form form) : form_(form), top_(in_form(std::move(top))) {
     add_instance(*top_, "", -1, -1);
     link_operands();
     find_drivers();
@@ -23,6 +24,20 @@ Circuit::Circuit(BlockPtr top) : top_(std::move(top)) {
                                   driver(i, reg.value), add_next_value(i, reg)});
         }
     }
+}
+
+BlockPtr Circuit::in_form(BlockPtr block) const {
+    while (form_ == Form::first && block->first_form) block = block->first_form;
+    return block;
+}
+
+std::unique_ptr<const Circuit> Circuit::first_form() const {
+    const auto was_changed = [](const Instance& instance) {
+        return instance.block->first_form != nullptr;
+    };
+    return std::ranges::any_of(instances_, was_changed)
+               ? std::make_unique<Circuit>(top_, Form::first)
+               : nullptr;
 }
 
 Signal Circuit::add_next_value(int instance, const Block::Register& reg) {
@@ -44,7 +59,8 @@ void Circuit::add_instance(const Block& block, const std::string& prefix, int pa
     for (const Node& node : block.nodes) nodes_.push_back(&node);
     for (int i = 0; i < block.children.size(); ++i) {
         instances_[self].children.push_back(static_cast<int>(instances_.size()));
-        add_instance(*block.children[i].block, prefix + block.children[i].name + ".", self, i);
+        add_instance(*in_form(block.children[i].block), prefix + block.children[i].name + ".", self,
+                     i);
     }
 }
 

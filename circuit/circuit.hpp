@@ -33,8 +33,16 @@ public:
         Signal next;
     };
 
+    enum class Form : std::uint8_t {
+        as_given,
+        first,  ///< with Block::first_form in place of each block that has one
+    };
+
     /// Throws CircuitError for a combinational loop that crosses blocks.
-    explicit Circuit(BlockPtr top);
+    explicit Circuit(BlockPtr top, Form form = Form::as_given);
+
+    /// The same registers and ports, as they were before any pass. Null if that is this circuit.
+    std::unique_ptr<const Circuit> first_form() const;
 
     const Block& top() const { return *top_; }
     /// The top is the first, and a parent comes before its children.
@@ -55,11 +63,13 @@ public:
     }
 
 private:
+    BlockPtr in_form(BlockPtr block) const;
     void add_instance(const Block& block, const std::string& prefix, int parent, int index);
     void link_operands();
     void find_drivers();
     Signal add_next_value(int instance, const Block::Register& reg);
 
+    Form form_;
     BlockPtr top_;
     std::vector<Instance> instances_;
     std::vector<Register> registers_;

@@ -11,7 +11,8 @@ std::vector<Ports::Data> data_ports(const Block& block, const std::vector<Block:
                                     int handshake) {
     std::vector<Ports::Data> data;
     for (int i = 0; i < ports.size(); ++i) {
-        if (i != handshake) data.push_back({ports[i].name, block.width(ports[i].node), i});
+        const bool is_held = std::ranges::count(block.protocol.held, ports[i].name) > 0;
+        if (i != handshake) data.push_back({ports[i].name, block.width(ports[i].node), i, is_held});
     }
     std::ranges::sort(data, {}, &Ports::Data::name);
     return data;
@@ -20,13 +21,12 @@ std::vector<Ports::Data> data_ports(const Block& block, const std::vector<Block:
 }  // namespace
 
 Ports::Ports(const Block& block)
-    : load(block.input_index(block.protocol.load)),
-      end(block.output_index(block.protocol.end)),
+    : load(block.protocol.load.empty() ? none : block.input_index(block.protocol.load)),
+      end(block.protocol.end.empty() ? none : block.output_index(block.protocol.end)),
       operands(data_ports(block, block.inputs, load)),
       results(data_ports(block, block.outputs, end)) {
-    if (block.protocol.backpressure || !block.protocol.held.empty()) {
-        throw CircuitError("block '" + block.name +
-                           "': gfsim cannot hold its inputs or its results");
+    if (block.protocol.backpressure) {
+        throw CircuitError("block '" + block.name + "': gfsim drives no backpressure");
     }
 }
 

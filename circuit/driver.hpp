@@ -1,7 +1,9 @@
 // The one place that acts on a Protocol.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,11 +18,13 @@ struct Ports {
         std::string name;
         int width;
         int index;  ///< among the block's inputs or outputs
+        bool is_held = false;
     };
 
     /// Throws CircuitError if the block lacks a port of its protocol, or no driver speaks that.
     explicit Ports(const Block& block);
 
+    static constexpr int none = -1;
     int load;
     int end;
     /// In alphabetical order.
@@ -37,23 +41,34 @@ struct Ports {
 template <typename Engine>
 class Driver {
 public:
-    Driver(const Block& block, Engine& engine) : ports_(block), engine_(engine) {}
+    Driver(const Block& block, Engine& engine)
+        : protocol_(block.protocol), ports_(block), engine_(engine) {}
 
     const Ports& ports() const { return ports_; }
+    std::int64_t edges() const { return edges_; }
 
     /// Says whether the next edge loads an operation.
     template <typename Level>
     void offer(const Level& loads) {
-        engine_.set_level(ports_.load, loads);
+        if (ports_.load != Ports::none) engine_.set_level(ports_.load, loads);
     }
 
     /// One rising edge. Both are low again after it, when the outputs are read.
     void edge(bool loads, bool resets = false) {
+        if constexpr (knows_levels) {
+            if (protocol_.interval_cycles && ending()) load_edges_.pop_front();
+        }
         if (resets) engine_.set_reset(true);
         if (loads) offer(true);
         engine_.step();
         if (resets) engine_.set_reset(false);
         if (loads) offer(false);
+        ++edges_;
+        if (resets || (loads && !protocol_.interval_cycles)) load_edges_.clear();
+        if (resets) next_load_edge_ = 0;
+        if (resets || (!loads && ports_.load != Ports::none)) return;
+        load_edges_.push_back(edges_);
+        next_load_edge_ = edges_ + protocol_.interval_cycles.value_or(0);
     }
 
     void reset() {
@@ -62,23 +77,45 @@ public:
     }
     void load() { edge(true); }
 
-    /// Whether the results are valid in this clock.
-    auto has_ended() { return engine_.level(ports_.end); }
+    /// Whether overlapped operations allow a load at the next edge.
+    bool may_load() const { return edges_ + 1 >= next_load_edge_; }
 
-    /// Clocks until they are, and gives the number of edges; or nothing after `limit`.
+    /// The level of the protocol's end port, which there must be.
+    auto end_level() { return engine_.level(ports_.end); }
+    /// Whether results are valid in this clock.
+    bool has_ended() {
+        if (ports_.end != Ports::none) return static_cast<bool>(end_level());
+        return !load_edges_.empty() && edges_ - load_edges_.front() == protocol_.latency_cycles;
+    }
+    /// The latency of the oldest operation, if it ends in this clock.
+    std::optional<std::int64_t> ending() {
+        if (load_edges_.empty() || !has_ended()) return std::nullopt;
+        return edges_ - load_edges_.front();
+    }
+
+    /// Clocks until results are valid, and gives the number of edges; or nothing after `limit`.
     std::optional<std::int64_t> wait(std::int64_t limit) {
-        std::int64_t edges = 0;
+        const std::int64_t before = edges_;
         if constexpr (requires { engine_.step_until(ports_.end, limit); }) {
-            edges = engine_.step_until(ports_.end, limit);
-        } else {
-            for (; edges < limit && !has_ended(); ++edges) engine_.step();
+            if (ports_.end != Ports::none) edges_ = before + engine_.step_until(ports_.end, limit);
+            if (ports_.end != Ports::none && edges_ - before < limit) return edges_ - before;
         }
-        return edges < limit || has_ended() ? std::optional(edges) : std::nullopt;
+        while (edges_ - before < limit && !has_ended()) edge(false);
+        return has_ended() ? std::optional(edges_ - before) : std::nullopt;
     }
 
 private:
+    static constexpr bool knows_levels = requires(Engine engine) {
+        { engine.level(0) } -> std::same_as<bool>;
+    };
+
+    const Protocol& protocol_;
     Ports ports_;
     Engine& engine_;
+    std::int64_t edges_ = 0;
+    /// Of the operations in flight.
+    std::deque<std::int64_t> load_edges_;
+    std::int64_t next_load_edge_ = 0;
 };
 
 }  // namespace gfsim::circuit

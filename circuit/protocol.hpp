@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,7 +23,8 @@ struct Protocol {
     std::string end = "done";
     int latency_cycles = 0;
     /// The fewest edges from one load to the next, if operations overlap. They then end in order.
-    /// Otherwise a load may come in the clock of the end, and an earlier one restarts the block.
+    /// Their latency is fixed. Otherwise a load may come in the clock of the end, and an earlier
+    /// one restarts the block.
     std::optional<int> interval_cycles;
     /// The inputs that must stay until the end. The others may change after the load.
     std::vector<std::string> held;
@@ -33,6 +35,12 @@ struct Protocol {
         std::string accept;
     };
     std::optional<Backpressure> backpressure;
+
+    bool is_bare() const { return load.empty() && end.empty(); }
+    /// From the load of an operation with this latency to the earliest next.
+    std::int64_t edges_to_next_load(std::int64_t latency) const {
+        return interval_cycles ? *interval_cycles : latency + 1;
+    }
 };
 
 }  // namespace gfsim::circuit

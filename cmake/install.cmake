@@ -39,12 +39,12 @@ endforeach()
 
 # The headers that the manual shows, and those that they include. All others may change freely.
 set(unvisited
-    base/errors.hpp base/integers.hpp
-    arith/normal_field.hpp arith/polynomial_field.hpp circuit/builder.hpp
-    circuit/operations.hpp arch/architecture.hpp arch/design.hpp arch/parameter.hpp
-    arch/blocks/timer.hpp arch/processor/sequencer.hpp models/accelerator.hpp models/bus.hpp
-    models/clocked_core.hpp models/conformance.hpp models/core.hpp models/host.hpp
-    models/operation.hpp models/platform.hpp models/simulation.hpp explore/command_line.hpp)
+    base/errors.hpp base/integers.hpp arith/normal_field.hpp arith/polynomial_field.hpp
+    circuit/builder.hpp circuit/operations.hpp circuit/tokens.hpp arch/architecture.hpp
+    arch/design.hpp arch/parameter.hpp arch/blocks/timer.hpp arch/processor/sequencer.hpp
+    models/accelerator.hpp models/bus.hpp models/clocked_core.hpp models/conformance.hpp
+    models/core.hpp models/host.hpp models/operation.hpp models/platform.hpp
+    models/simulation.hpp explore/command_line.hpp)
 set(public_headers "")
 while(unvisited)
   list(POP_FRONT unvisited header)

@@ -12,6 +12,7 @@
 #include "models/clocked_core.hpp"
 #include "models/enabled_bytes.hpp"
 #include "models/operation.hpp"
+#include "models/stream/queues.hpp"
 
 namespace gfsim::models {
 namespace {
@@ -48,18 +49,38 @@ std::size_t page_index(std::uint64_t address, std::uint64_t first_page) {
 /// The pins, for a driver in a thread.
 struct PinEngine {
     CoreSignals& signals;
-    sc_time clock_period;
+    sc_time low_time;
+    sc_time high_time;
 
     void set_reset(bool high) { signals.rst = high; }
     void set_level(int /*port*/, bool high) { signals.start = high; }
     bool level(int /*port*/) const { return signals.done; }
     void step() {
-        const sc_time low_time = sc_time::from_value(clock_period.value() / 2);
         sc_core::wait(low_time);
         signals.clk = true;
-        sc_core::wait(clock_period - low_time);
+        sc_core::wait(high_time);
         signals.clk = false;
     }
+};
+
+/// How the queues reach the circuit: through its pins, or directly.
+struct PinSide {
+    CoreSignals& signals;
+    circuit::Driver<PinEngine>& driver;
+
+    void set_input(int index, const Bits& value) { signals.write_input(index, value); }
+    void edge(bool loads, bool resets) { driver.edge(loads, resets); }
+    Bits output(int index) const { return signals.read_output(index); }
+};
+
+struct CoreSide {
+    Core& core;
+
+    void set_input(int index, const Bits& value) {
+        core.engine().set_input(core.inputs()[index].index, value);
+    }
+    void edge(bool loads, bool resets) { core.clock(loads, resets); }
+    Bits output(int index) const { return core.engine().output(core.outputs()[index].index); }
 };
 
 bool may_wait() {
@@ -85,6 +106,9 @@ Accelerator::Accelerator(const sc_core::sc_module_name& name, std::shared_ptr<Co
       results_(buffers_for(*core_, core_->outputs())) {
     for (const Core::Port& port : core_->inputs()) {
         input_words_.push_back(core_->engine().input_words(port.index));
+    }
+    if (core_->circuit().top().protocol.interval_cycles) {
+        queues_ = std::make_unique<Queues>(*core_, options.queue_depth);
     }
     SC_METHOD(drive_interrupt);
     sensitive << interrupt_levels_.get_event();
@@ -119,10 +143,13 @@ std::uint64_t Accelerator::offset_of(std::string_view port) const {
 
 [[gnu::hot, gnu::flatten]] void Accelerator::b_transport(Payload& payload, sc_time& delay) {
     if (!decoupled_) catch_up(delay);
+    if (queues_) [[unlikely]]
+        run_queues_until(now(*this) + delay);
     payload.set_response_status(serve(payload, delay));
 }
 
 unsigned Accelerator::transport_dbg(Payload& payload) {
+    if (queues_) run_queues_until(now(*this));
     const Register reg = decode(payload.get_address());
     const std::size_t length = std::min<std::size_t>(payload.get_data_length(), reg.bytes.size());
     if (length == 0) return 0;
@@ -161,7 +188,7 @@ inline tlm::tlm_response_status Accelerator::serve(const Payload& payload, const
 inline tlm::tlm_response_status Accelerator::access(const EnabledBytes& bytes, bool is_write,
                                                     const sc_time& delay) {
     const Register reg = decode(bytes.address());
-    if (reg.bytes.empty()) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+    if (reg.bytes.empty()) return access_queue(bytes, is_write, delay);
     if (bytes.data().size() > reg.bytes.size()) return tlm::TLM_BURST_ERROR_RESPONSE;
     if (bytes.data().empty()) return tlm::TLM_OK_RESPONSE;
     return is_write ? write(reg, bytes, delay) : read(reg, bytes, delay);
@@ -187,6 +214,10 @@ inline Accelerator::Register Accelerator::decode(std::uint64_t address) {
         return within(Kind::status, {&status_, 1}, address % 8);
     case registers::latency:
         return within(Kind::latency, {&latency_cycles_, 1}, address % 8);
+    case registers::queue_status:
+        if (!queues_) return {};
+        queue_status_ = queues_->status();
+        return within(Kind::queue_status, {&queue_status_, 1}, address % 8);
     default:
         return {};
     }
@@ -234,7 +265,62 @@ void Accelerator::store_operand(const Register& reg, const EnabledBytes& bytes) 
 }
 
 bool Accelerator::busy_after(const sc_time& delay) const {
-    return now(*this) + delay < busy_until_;
+    return now(*this) + delay < busy_until_ || (queues_ && queues_->need_clock());
+}
+
+[[gnu::noinline]] tlm::tlm_response_status Accelerator::access_queue(const EnabledBytes& bytes,
+                                                                     bool is_write,
+                                                                     const sc_time& delay) {
+    const bool is_operands = bytes.address() == registers::operand_queue;
+    if (!queues_ || (!is_operands && bytes.address() != registers::result_queue)) {
+        return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+    }
+    if (bytes.data().empty()) return tlm::TLM_OK_RESPONSE;
+    if (is_write != is_operands) return tlm::TLM_COMMAND_ERROR_RESPONSE;
+    if (bytes.has_gaps()) return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+    if (bytes.data().size() % (is_write ? queues_->operand_bytes() : queues_->result_bytes()) !=
+        0) {
+        return tlm::TLM_BURST_ERROR_RESPONSE;
+    }
+    if (!is_write)
+        return queues_->read(bytes.data()) ? tlm::TLM_OK_RESPONSE : tlm::TLM_GENERIC_ERROR_RESPONSE;
+
+    const bool was_idle = !queues_->need_clock();
+    if ((was_idle && busy_after(delay)) || !queues_->write(bytes.data()))
+        return tlm::TLM_GENERIC_ERROR_RESPONSE;
+    if (was_idle) {
+        ending_bit_ = 0;
+        next_edge_ = now(*this) + delay + clock_period_;
+        if (pins_) started_.notify(delay);
+    }
+    return tlm::TLM_OK_RESPONSE;
+}
+
+// Nobody can tell that the circuit is stepped only when it is looked at.
+[[gnu::noinline]] void Accelerator::run_queues_until(const sc_time& time) {
+    for (; !pins_ && queues_->need_clock() && next_edge_ <= time; next_edge_ += clock_period_) {
+        clock_queues(CoreSide{*core_});
+    }
+}
+
+template <typename Side>
+void Accelerator::clock_queues(Side side) {
+    const std::optional<Queues::Entry> next = core_->may_load() ? queues_->take() : std::nullopt;
+    for (int i = 0; i < operands_.size(); ++i)
+        side.set_input(i, next ? (*next)[i] : Bits(operands_[i].width()));
+    const bool times_out = edges_waited_++ > max_latency_cycles_;
+    side.edge(next.has_value(), times_out);
+    if (times_out) {
+        queues_->abandon();
+        ending_bit_ = registers::timed_out_bit;
+        edges_waited_ = 0;
+    } else if (const std::optional<std::int64_t> latency = core_->ending()) {
+        Queues::Entry results;
+        for (int i = 0; i < results_.size(); ++i) results.push_back(side.output(i));
+        queues_->deliver(std::move(results));
+        latency_cycles_ = *latency;
+        edges_waited_ = 0;
+    }
 }
 
 void Accelerator::start(const sc_time& delay) {
@@ -254,7 +340,9 @@ void Accelerator::run_at_once(const sc_time& delay) {
         std::ranges::copy(operands_[i].words(), input_words_[i].begin());
     }
     core_->clock(true);
-    for (const std::span<std::uint64_t> words : input_words_) std::ranges::fill(words, 0);
+    for (std::size_t i = 0; i < input_words_.size(); ++i) {
+        if (!core_->inputs()[i].is_held) std::ranges::fill(input_words_[i], 0);
+    }
     const std::optional<std::int64_t> latency = core_->clock_until_done(max_latency_cycles_);
     for (int i = 0; i < results_.size(); ++i) {
         std::ranges::copy(engine.output_words(core_->outputs()[i].index),
@@ -265,13 +353,25 @@ void Accelerator::run_at_once(const sc_time& delay) {
 
 // The core's clock is gated off between operations, so it sees the same edges in every style.
 void Accelerator::drive_pins() {
-    PinEngine engine{*signals_, clock_period_};
+    const sc_time low_time = sc_time::from_value(clock_period_.value() / 2);
+    PinEngine engine{*signals_, low_time, clock_period_ - low_time};
     circuit::Driver driver(core_->circuit().top(), engine);
     for (;; wait()) {
+        if (queues_ && queues_->need_clock()) {
+            // What to load is decided as the clock rises, clear of the writes at its fall.
+            PinEngine rising{*signals_, sc_core::SC_ZERO_TIME, engine.high_time};
+            circuit::Driver stream(core_->circuit().top(), rising);
+            while (queues_->need_clock()) {
+                wait(low_time);
+                clock_queues(PinSide{*signals_, stream});
+            }
+            continue;
+        }
         for (int i = 0; i < operands_.size(); ++i) signals_->write_input(i, operands_[i]);
         driver.load();
-        for (int i = 0; i < operands_.size(); ++i)
-            signals_->write_input(i, Bits(operands_[i].width()));
+        for (int i = 0; i < operands_.size(); ++i) {
+            if (!core_->inputs()[i].is_held) signals_->write_input(i, Bits(operands_[i].width()));
+        }
         const std::optional<std::int64_t> latency = driver.wait(max_latency_cycles_);
         for (int i = 0; i < results_.size(); ++i) results_[i] = signals_->read_output(i);
         finish(latency, sc_core::SC_ZERO_TIME);

@@ -16,6 +16,7 @@ namespace gfsim::models {
 class ClockedCore;
 class CoreSignals;
 class EnabledBytes;
+class Queues;
 
 struct AcceleratorOptions {
     sc_core::sc_time clock_period{1, sc_core::SC_NS};
@@ -28,11 +29,17 @@ struct AcceleratorOptions {
     /// A promise that accesses come in the order of their annotated times, as those of one
     /// initiator do. Then b_transport need not wait for that time, except at pin level.
     bool decoupled = false;
+    /// For a circuit that overlaps its operations: how many can be between their write to the
+    /// operand queue and their read from the result queue.
+    int queue_depth = 64;
 };
 
 /// A circuit behind the registers of register_map.hpp. An operation keeps it busy for latency + 1
 /// clocks, the last of which moves the outputs to the result buffers. The circuit sees the
 /// operands at the load edge only, and zeros after it, so it must pay for holding them.
+///
+/// A queued operation is loaded at the first edge after its write that the interval allows. The
+/// accelerator is busy while any has no result, and raises no interrupt for them.
 class Accelerator : public Target {
 public:
     /// May be left unbound. Rises as an operation ends, and falls when that is acknowledged, a
@@ -58,7 +65,7 @@ public:
 
 private:
     struct Register {
-        enum class Kind { none, control, status, latency, operand, result };
+        enum class Kind { none, control, status, latency, operand, result, queue_status };
         Kind kind = Kind::none;
         /// From the address to the register's end.
         std::span<unsigned char> bytes;
@@ -78,6 +85,12 @@ private:
                                    const sc_core::sc_time& delay);
     void store_operand(const Register& reg, const EnabledBytes& bytes);
     bool busy_after(const sc_core::sc_time& delay) const;
+
+    tlm::tlm_response_status access_queue(const EnabledBytes& bytes, bool is_write,
+                                          const sc_core::sc_time& delay);
+    void run_queues_until(const sc_core::sc_time& time);
+    template <typename Side>
+    void clock_queues(Side side);
 
     void start(const sc_core::sc_time& delay);
     void run_at_once(const sc_core::sc_time& delay);
@@ -101,6 +114,12 @@ private:
     std::uint64_t latency_cycles_ = 0;
     std::uint64_t ending_bit_ = 0;  ///< done_bit or timed_out_bit, once an operation has ended
     sc_core::sc_time busy_until_;
+
+    std::unique_ptr<Queues> queues_;
+    std::uint64_t queue_status_ = 0;
+    /// The end of the next clock that the queues need, and the clocks since their last result.
+    sc_core::sc_time next_edge_;
+    std::int64_t edges_waited_ = 0;
 
     bool interrupt_bound_ = false;
     bool last_scheduled_level_ = false;

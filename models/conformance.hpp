@@ -17,7 +17,10 @@ arch::Design random_design(const arch::Architecture& architecture, Generator& ge
                            std::int64_t max_gates = small_design_gates);
 
 /// Runs random and edge-case operations back to back, after a pause, after a restart and after a
-/// reset in mid-operation. Throws CircuitError, naming the cause, unless every result is the
+/// reset in mid-operation. If they overlap, it also streams them at the declared interval, with
+/// gaps, and with resets while several are in flight.
+///
+/// Throws CircuitError, naming the cause, unless every result is the
 /// reference's, `done` is high for exactly one clock, each operation takes as long as it does
 /// alone, and the two engines agree on every register in every clock.
 void check_conformance(const arch::Design& design, const circuit::Circuit& circuit,

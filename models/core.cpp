@@ -32,6 +32,7 @@ Core::Outcome Core::run(const Values& inputs, std::int64_t max_latency_cycles) {
     set_inputs(inputs);
     clock(true);
     for (const Port& port : this->inputs()) {
+        if (port.is_held) continue;
         engine_.set_input(port.index, inputs.at(port.name) ^ Bits::ones(port.width));
     }
     const std::optional<std::int64_t> latency = clock_until_done(max_latency_cycles);

@@ -41,7 +41,7 @@ public:
     const std::vector<Port>& outputs() const { return driver_.ports().results; }
 
     /// One whole operation, on values in the datapath's basis. The inputs are inverted after the
-    /// load edge, as the handshake allows. Throws CircuitError if `done` does not rise in time.
+    /// load edge, if the protocol allows. Throws CircuitError if `done` does not rise in time.
     Outcome run(const Values& inputs, std::int64_t max_latency_cycles);
 
     void set_inputs(const Values& inputs);
@@ -50,6 +50,11 @@ public:
     /// Clocks until `done` is high and returns the number of edges, or nothing after `limit`.
     std::optional<std::int64_t> clock_until_done(std::int64_t limit);
     bool done() { return driver_.has_ended(); }
+    /// For overlapped operations: whether the next edge may load one, and the latency of the oldest
+    /// if it ends in this clock.
+    bool may_load() const { return driver_.may_load(); }
+    std::optional<std::int64_t> ending() { return driver_.ending(); }
+    std::int64_t edges() const { return driver_.edges(); }
     Values read_outputs();
 
     /// The probe's count since the last load edge, which only an event includes.

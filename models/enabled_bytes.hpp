@@ -27,6 +27,13 @@ public:
     /// From the first enabled byte to the last.
     std::span<unsigned char> data() const { return {data_ + begin_, end_ - begin_}; }
 
+    bool has_gaps() const {
+        for (std::size_t i = begin_; i < end_ && !enables_.empty(); ++i) {
+            if (!is_enabled(i)) return true;
+        }
+        return false;
+    }
+
     void write_to(unsigned char* target) const { copy(data().data(), target); }
     void read_from(const unsigned char* target) const { copy(target, data().data()); }
 

@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <deque>
 #include <stdexcept>
 #include <utility>
 
 #include "base/integers.hpp"
 #include "models/register_map.hpp"
+#include "models/stream/queues.hpp"
 
 namespace gfsim::models {
 namespace {
@@ -25,7 +28,10 @@ Host::Host(const sc_core::sc_module_name& name, const Platform& platform,
       timing_(platform.timing),
       clock_period_(checked_period(clock_period)),
       max_latency_cycles_(platform.max_latency_cycles),
-      jobs_(platform.cores.size()) {
+      jobs_(platform.cores.size()),
+      streaming_(platform.streaming),
+      operand_bytes_(packed_bytes(platform.cores.at(0)->inputs())),
+      result_bytes_(packed_bytes(platform.cores.at(0)->outputs())) {
     for (const Core::Port& output : platform.cores.at(0)->outputs()) {
         results_.emplace_back(output.width);
     }
@@ -42,7 +48,7 @@ void Host::require_finished() const {
 // SystemC would turn an exception into a report of its own, and lose its type.
 void Host::run() {
     try {
-        run_workload();
+        streaming_ ? stream_workload(*streaming_) : run_workload();
         finished_ = true;
     } catch (const sc_core::sc_unwind_exception&) {
         throw;
@@ -97,6 +103,61 @@ void Host::collect(int instance) {
     job.running = false;
     workload_.complete({instance, results_, done ? std::optional(latency) : std::nullopt,
                         cycles(job.begin), cycles(local_time()), cycles(bus_time_)});
+}
+
+void Host::stream_workload(const Streaming& streaming) {
+    std::deque<Batch> in_flight;
+    for (int instance = 0;;) {
+        const bool has_room = in_flight.size() < streaming.batches * jobs_.size();
+        if (const std::optional<Batch> batch =
+                has_room ? write_batch(instance, streaming) : std::nullopt) {
+            in_flight.push_back(*batch);
+            instance = (instance + 1) % static_cast<int>(jobs_.size());
+        } else if (in_flight.empty()) {
+            break;
+        } else {
+            read_batch(in_flight.front());
+            in_flight.pop_front();
+        }
+    }
+    wait(ahead_);
+}
+
+std::optional<Host::Batch> Host::write_batch(int instance, const Streaming& streaming) {
+    Batch batch{instance, 0, local_time()};
+    packed_.clear();
+    for (; batch.operations < streaming.batch; ++batch.operations) {
+        const std::vector<Bits>* operands = workload_.next_operands();
+        if (operands == nullptr) break;
+        packed_.resize(packed_.size() + operand_bytes_);
+        pack(*operands, std::span(packed_).last(operand_bytes_));
+    }
+    if (batch.operations == 0) return std::nullopt;
+    transfer(tlm::TLM_WRITE_COMMAND, base_address(instance) + registers::operand_queue,
+             packed_.data(), 8 * batch.operations * operand_bytes_);
+
+    // The latency is fixed, so the host need not poll. A read that came too early would fail.
+    sc_core::sc_time& start = jobs_[instance].start;
+    start = std::max(start, local_time()) +
+            clocks(batch.operations * streaming.interval_cycles, clock_period_);
+    batch.ready =
+        start + clocks(streaming.latency_cycles + 1 - streaming.interval_cycles, clock_period_);
+    return batch;
+}
+
+void Host::read_batch(const Batch& batch) {
+    if (batch.ready > local_time()) ahead_ = batch.ready - now(*this);
+    if (timing_ != Timing::loosely_timed) wait(std::exchange(ahead_, sc_core::SC_ZERO_TIME));
+    const std::uint64_t base = base_address(batch.instance);
+    packed_.resize(std::size_t{1} * batch.operations * result_bytes_);
+    transfer(tlm::TLM_READ_COMMAND, base + registers::result_queue, packed_.data(),
+             8 * batch.operations * result_bytes_);
+    const auto latency = static_cast<std::int64_t>(peek(base + registers::latency));
+    for (std::size_t first = 0; first < packed_.size(); first += result_bytes_) {
+        unpack(std::span(packed_).subspan(first), results_);
+        workload_.complete({batch.instance, results_, latency, cycles(batch.begin),
+                            cycles(local_time()), cycles(bus_time_)});
+    }
 }
 
 void Host::transfer(tlm::tlm_command command, std::uint64_t address, void* data, int bits) {

@@ -100,6 +100,7 @@ void require_side(const Operation& operation, const Reference& reference,
                   const circuit::Block& block, bool inputs) {
     const std::string side = inputs ? "input" : "output";
     std::map<std::string, int> wanted{{inputs ? block.protocol.load : block.protocol.end, 1}};
+    wanted.erase("");
     for (const std::string& name : inputs ? operation.inputs : operation.outputs) {
         wanted[name] = reference.widths.at(name);
     }

@@ -19,10 +19,11 @@ public:
                {platform.bus_width_bits, platform.bus_latency_cycles, clock_period_}),
           interrupts_("interrupt", host_.interrupts.size()) {
         host_.port.socket.bind(bus_.socket);
-        const AcceleratorOptions options{.clock_period = clock_period_,
-                                         .pin_level = platform.timing == Timing::clocked,
-                                         .max_latency_cycles = platform.max_latency_cycles,
-                                         .decoupled = true};
+        AcceleratorOptions options{.clock_period = clock_period_,
+                                   .pin_level = platform.timing == Timing::clocked,
+                                   .max_latency_cycles = platform.max_latency_cycles,
+                                   .decoupled = true};
+        if (platform.streaming) options.queue_depth = platform.streaming->queue_depth();
         for (int i = 0; i < platform.cores.size(); ++i) {
             const std::string instance = "accelerator_" + std::to_string(i);
             accelerators_.push_back(

@@ -36,6 +36,17 @@ public:
     virtual void complete(const Completion& completion) = 0;
 };
 
+/// How a host keeps the queues of an overlapped circuit busy.
+struct Streaming {
+    std::int64_t latency_cycles;
+    std::int64_t interval_cycles;
+    /// The operations in one transaction, and the transactions that one accelerator's queues hold.
+    int batch = 1;
+    int batches = 1;
+
+    int queue_depth() const { return batch * batches; }
+};
+
 struct Platform {
     /// One for each accelerator, all of the same circuit.
     std::vector<std::shared_ptr<Core>> cores;
@@ -44,7 +55,14 @@ struct Platform {
     Timing timing = Timing::loosely_timed;
     int bus_width_bits = 32;
     int bus_latency_cycles = 0;
+    /// Without it, each accelerator has one operation at a time, in its buffers.
+    std::optional<Streaming> streaming;
 };
+
+/// The smallest queues with which the host reaches the interval, or else comes within a tenth of
+/// what the bus allows.
+Streaming plan_streaming(const Platform& platform, std::int64_t latency_cycles,
+                         std::int64_t interval_cycles);
 
 /// Elaborates the platforms and runs them to the end of their workloads, which a process can do
 /// once. What a workload throws comes out of here.

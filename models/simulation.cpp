@@ -12,23 +12,42 @@
 namespace gfsim::models {
 namespace {
 
-/// Whether the core gives right results, `latency` edges after each load, when it is loaded at
-/// every edge.
-bool is_pipelined(Core& core, const Reference& reference, std::int64_t latency) {
+/// What a circuit does when it is loaded as often as it declares.
+struct Overlap {
+    std::int64_t latency_cycles = 0;
+    /// From one result to the next.
+    std::int64_t interval_cycles = 0;
+    std::string mismatch;
+};
+
+Overlap measure_overlap(const circuit::Circuit& circuit, const Reference& reference) {
     constexpr int operations = 16;
+    Core core(circuit);
     Generator generator;
     std::deque<Values> in_flight;
-    for (std::int64_t edge = 0; edge < latency + operations; ++edge) {
-        in_flight.push_back(reference.random_inputs(generator));
-        core.set_inputs(in_datapath(reference, in_flight.back()));
-        core.clock(true);
-        if (edge < latency) continue;
-        if (!core.done()) return false;
-        const Values expected = in_datapath(reference, reference.compute(in_flight.front()));
-        if (core.read_outputs() != expected) return false;
+    Overlap overlap;
+    std::int64_t last_end_edge = core.edges();
+    for (int ended = 0; ended < operations;) {
+        const bool loads = core.may_load();
+        if (loads)
+            core.set_inputs(
+                in_datapath(reference, in_flight.emplace_back(reference.random_inputs(generator))));
+        core.clock(loads);
+        const std::int64_t waited = core.edges() - last_end_edge;
+        const std::optional<std::int64_t> latency = core.ending();
+        if (!latency && waited <= reference.max_latency_cycles) continue;
+        if (!latency || (ended > 0 && *latency != overlap.latency_cycles) ||
+            core.read_outputs() != in_datapath(reference, reference.compute(in_flight.front()))) {
+            return {.mismatch = fmt::format(
+                        "at the declared interval of {}, a result is wrong or not on time",
+                        *circuit.top().protocol.interval_cycles)};
+        }
+        overlap = {*latency, waited};
+        last_end_edge = core.edges();
         in_flight.pop_front();
+        ++ended;
     }
-    return true;
+    return overlap;
 }
 
 /// One experiment, from its checks before elaboration to its result.
@@ -44,21 +63,16 @@ public:
             cores_.push_back(std::make_shared<Core>(experiment.circuit));
             if (experiment.options.fault) cores_.back()->inject(*experiment.options.fault);
         }
-        scoreboard_.watch(cores_);
+        if (experiment.circuit.top().protocol.interval_cycles)
+            overlap_ = measure_overlap(experiment.circuit, reference_);
+        platform_ = plan_platform();
+        scoreboard_.watch(platform_);
         if (!experiment.options.vcd_path.empty()) {
             cores_.front()->start_waveform(experiment.options.vcd_path);
         }
     }
 
-    Platform platform() {
-        const arch::Params& params = experiment_.design.platform;
-        return {cores_,
-                &scoreboard_,
-                reference_.max_latency_cycles,
-                experiment_.options.timing,
-                params.integer("bus.width"),
-                params.integer("bus.latency")};
-    }
+    const Platform& platform() const { return platform_; }
 
     SimulationResult finish() {
         Core& core = *cores_.front();
@@ -66,9 +80,13 @@ public:
         SimulationResult result = scoreboard_.result();
         require_fault_injected(result);
         core.finish_waveform();
-        if (!result.timed_out) result.interval_cycles = interval_cycles(result);
+        if (overlap_ && result.mismatch.empty()) result.mismatch = overlap_->mismatch;
+        if (overlap_ && overlap_->mismatch.empty() && !result.timed_out) {
+            result.interval_cycles = static_cast<double>(overlap_->interval_cycles);
+        }
+        const std::int64_t depth = platform_.streaming ? platform_.streaming->queue_depth() : 1;
         for (const auto* ports : {&core.inputs(), &core.outputs()}) {
-            for (const Core::Port& port : *ports) result.interface_flip_flops += port.width;
+            for (const Core::Port& port : *ports) result.interface_flip_flops += depth * port.width;
         }
         return result;
     }
@@ -81,13 +99,23 @@ private:
                                    fault->cycle, result.latency_max_cycles));
     }
 
-    double interval_cycles(const SimulationResult& result) {
-        constexpr int deepest_pipeline = 16;
-        const std::int64_t latency = result.latency_max_cycles;
-        const bool pipelined = latency == result.latency_min_cycles &&
-                               latency <= deepest_pipeline &&
-                               is_pipelined(*cores_.front(), reference_, latency);
-        return pipelined ? 1 : result.latency_cycles + 1;
+    // Given operands, faults and probes each follow one operation at a time. With a latency of 1,
+    // queues would cost many flip-flops to save a clock.
+    Platform plan_platform() {
+        const SimulationOptions& options = experiment_.options;
+        const arch::Params& params = experiment_.design.platform;
+        Platform platform{cores_,
+                          &scoreboard_,
+                          reference_.max_latency_cycles,
+                          options.timing,
+                          params.integer("bus.width"),
+                          params.integer("bus.latency")};
+        if (overlap_ && overlap_->latency_cycles > 1 && options.inputs.empty() && !options.fault &&
+            experiment_.circuit.top().probes.empty()) {
+            platform.streaming =
+                plan_streaming(platform, overlap_->latency_cycles, overlap_->interval_cycles);
+        }
+        return platform;
     }
 
     const Experiment& experiment_;
@@ -95,6 +123,8 @@ private:
     Reference reference_;
     Scoreboard scoreboard_;
     std::vector<std::shared_ptr<Core>> cores_;
+    std::optional<Overlap> overlap_;
+    Platform platform_{};
 };
 
 }  // namespace

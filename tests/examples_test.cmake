@@ -40,7 +40,9 @@ endif()
 set(program montgomery/build/my-gfsim)
 expect("pb-digit-serial.*pb-montgomery" ${program} list)
 expect("montgomery_mul" ${program} describe pb-montgomery)
-expect("24 designs conform" ${program} check pb-montgomery)
+foreach(name pb-montgomery pb-montgomery-parallel pb-montgomery-two-stages)
+  expect("24 designs conform" ${program} check ${name})
+endforeach()
 expect("\"latency_cycles\": 15," ${program} run pb-montgomery m=233 d=16 --tech installed --json)
 # x^8 is 0x1b in the field of AES, and it cancels the factor x^(-8).
 expect("\"result\": \"0x57\"" ${program} run pb-montgomery poly=8,4,3,1,0 d=3 --in a=57 --in b=1b

@@ -10,8 +10,9 @@ using namespace circuit;
 
 StepCounter::StepCounter(Builder& builder, const Child& multiplier, int steps)
     : c_(builder), multiplier_(multiplier), steps_(steps), advance_(builder.wire("advance", 1)) {
+    c_.declare({});
     const Section control(c_, "control", Role::support);
-    // A pipelined multiplier still delivers the product that a restart has abandoned.
+    // A multiplier of latency 1 still delivers the product that a restart has abandoned.
     const Word restarted = c_.reg("restarted", 1).next(c_.start());
     const Word valid = (multiplier["done"] & ~restarted).named("product_valid");
     if (steps == 1) {

@@ -15,19 +15,43 @@ std::vector<Parameter> systolic_parameters(int dimensions) {
                          [](const Params& p) { return ceil_div(p.integer("m"), p.integer("d")); },
                          [dimensions](const Params&) { return dimensions; }};
     return {
-        field_degree(), basis_type(), digit_size(),
+        field_degree(),
+        basis_type(),
+        digit_size(),
         array_side(work, dimensions == 2 ? "rows, and elements in a row" : "processing elements"),
-        array_passes(work)};
+        array_passes(work),
+        flag("overlap", "take the next product while earlier ones drain")};
 }
 
-SystolicGrid::SystolicGrid(Builder& builder, Timer& timer, const Params& params, int elements)
+SystolicGrid::SystolicGrid(Builder& builder, const Params& params, int elements, int latency)
     : c_(builder),
-      timer_(timer),
+      latency_(latency),
       m_(params.integer("m")),
       d_(params.integer("d")),
       passes_(params.integer("n")),
       elements_(elements),
-      slice_(smallest_slice({m_, params.integer("T")})) {}
+      slice_(smallest_slice({m_, params.integer("T")})) {
+    if (params.flag("overlap")) {
+        tokens_.emplace(c_, latency, passes_);
+    } else {
+        timer_.emplace(c_, latency);
+    }
+}
+
+Word SystolicGrid::during(int first, int clocks) {
+    return tokens_ ? tokens_->during(first, clocks) : timer_->before(first + clocks);
+}
+
+Word SystolicGrid::collect(Word sum, int stride) {
+    const Register z = c_.reg("z", m_);
+    Word kept = rotate(z, -stride);
+    {
+        const Section clearing(c_, "multiplexers", Role::support);
+        kept = times(passes_ == 1 ? c_.zeros(1) : ~during(latency_ - passes_ + 1, 1), kept);
+    }
+    z.next(kept ^ sum);
+    return rotate(z, passes_ * stride);
+}
 
 SystolicGrid::Flow SystolicGrid::place(const std::string& name, const Flow& in, int digit,
                                        int clock) {
@@ -43,10 +67,10 @@ SystolicGrid::Flow SystolicGrid::place(const std::string& name, const Flow& in, 
                                                     : Masks::low_and_high_slices;
 
     const Child pe = c_.instantiate(name, element(masks));
-    pe.connect("start", c_.start()).connect("a", in.a).connect("b", in.b).connect("sum", in.sum);
-    if (masks != Masks::none) pe.connect("enable", timer_.before(clock + high_passes));
+    pe.connect("a", in.a).connect("b", in.b).connect("sum", in.sum);
+    if (masks != Masks::none) pe.connect("enable", during(clock, high_passes));
     if (masks == Masks::low_and_high_slices) {
-        pe.connect("enable_low", timer_.before(clock + low_passes));
+        pe.connect("enable_low", during(clock, low_passes));
     }
     return {pe["a_out"], pe["b_out"], pe["sum_out"]};
 }
@@ -66,9 +90,9 @@ BlockPtr SystolicGrid::element(Masks masks) {
     const Word total =
         sliding_products(slice_, a, b, slice_enables(low, high, m_ % d_, d_), sum).named("total");
 
-    c.output("sum_out", c.reg("s", m_).on_start(0).next(rotate(total, -d_)));
-    c.output("a_out", c.reg("fa", m_).on_start(0).next(rotate(a, -d_)));
-    c.output("b_out", c.reg("fb", m_).on_start(0).next(rotate(b, -d_)));
+    c.output("sum_out", c.reg("s", m_).next(rotate(total, -d_)));
+    c.output("a_out", c.reg("fa", m_).next(rotate(a, -d_)));
+    c.output("b_out", c.reg("fb", m_).next(rotate(b, -d_)));
     return block = share(c.finish());
 }
 

@@ -9,6 +9,7 @@ namespace gfsim::arch {
 using namespace circuit;
 
 Timer::Timer(Builder& builder, int latency) : c_(builder), latency_(latency) {
+    c_.declare({});
     const Section control(c_, "control", Role::support);
     if (latency > 1) {
         const Register count = c_.reg("count", ceil_log2(latency));

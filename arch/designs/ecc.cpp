@@ -6,14 +6,17 @@
 // output as x = y = 0, with its flag. The ladder answers so for a point that is off the curve,
 // whose multiple would give the scalar away.
 
+#include <fmt/core.h>
+
 #include "arch/blocks/sources.hpp"
 #include "arch/blocks/squarer.hpp"
 #include "arch/curve_parameters.hpp"
 #include "arch/design.hpp"
-#include "arch/processor/latency.hpp"
 #include "arch/programs/scalar_program.hpp"
 #include "arith/basis_conversion.hpp"
+#include "base/errors.hpp"
 #include "base/integers.hpp"
+#include "circuit/verify/overlap.hpp"
 
 namespace gfsim::arch {
 namespace {
@@ -35,8 +38,13 @@ BlockPtr self_contained_unit(const Params& p, const std::string& name) {
 
 ScalarProgram program_for(const Params& p, const arith::Curve& curve, const BlockPtr& multiplier) {
     const CurveConstants constants{source_name(curve.a(), "a"), source_name(curve.b(), "b")};
-    const Machine machine{p.integer("multipliers"),
-                          measure_fixed_latency(multiplier, max_multiplier_latency) + 1};
+    const std::optional<int> latency = fixed_latency(Circuit(multiplier), max_multiplier_latency);
+    if (!latency) {
+        throw Infeasible(fmt::format(
+            "'{}' cannot be scheduled: it must take a fixed number of clocks, at most {}",
+            multiplier->name, max_multiplier_latency));
+    }
+    const Machine machine{p.integer("multipliers"), *latency + 1};
     const std::string& coordinates = p.text("coordinates");
     if (coordinates == "affine") return affine_program(constants, machine);
     if (coordinates == "montgomery") return montgomery_program(constants, machine);

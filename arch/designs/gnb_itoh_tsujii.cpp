@@ -10,11 +10,11 @@
 
 #include <span>
 
-#include "arch/blocks/bit_parallel.hpp"
 #include "arch/blocks/inversion_chain.hpp"
 #include "arch/blocks/sources.hpp"
 #include "arch/blocks/step_counter.hpp"
 #include "arch/design.hpp"
+#include "circuit/passes/passes.hpp"
 
 namespace gfsim::arch {
 namespace {
@@ -27,8 +27,8 @@ Block build(const Params& p) {
 
     Builder c("gnb_itoh_tsujii");
     if (chain.empty()) {
-        registered_result(c, rotate(registered_input(c, "a", m), 1));
-        return c.finish();
+        c.output("result", rotate(c.input("a", m), 1));
+        return pipelined(c.finish(), 1);
     }
     const Word a = c.input("a", m);
     const Child multiplier = c.instantiate("multiplier", build_unit(p, "multiplier"));

@@ -21,8 +21,7 @@ Block build(const Params& p) {
     const int stride = k * p.integer("d") % m;
 
     Builder c("systolic_1d");
-    Timer timer(c, k + n);
-    SystolicGrid grid(c, timer, p, k);
+    SystolicGrid grid(c, p, k, k + n);
     const Register ra = c.reg("ra", m).on_start(c.input("a", m));
     const Register rb = c.reg("rb", m).on_start(c.input("b", m));
     ra.next(rotate(ra, -stride));
@@ -31,9 +30,7 @@ Block build(const Params& p) {
     SystolicGrid::Flow flow{ra, rb, c.zeros(m)};
     for (int z = 0; z < k; ++z) flow = grid.place("pe_" + std::to_string(z), flow, z, 1 + z);
 
-    const Register product = c.reg("z", m).on_start(0);
-    product.next(rotate(product, -stride) ^ flow.sum);
-    c.output("result", rotate(product, n * stride));
+    c.output("result", grid.collect(flow.sum, stride));
     return c.finish();
 }
 

@@ -27,8 +27,7 @@ Block build(const Params& p) {
     const int pass_stride = k * row_stride % m;
 
     Builder c("systolic_2d");
-    Timer timer(c, 2 * k + n);
-    SystolicGrid grid(c, timer, p, k * k);
+    SystolicGrid grid(c, p, k * k, 2 * k + n);
     const Register ra = c.reg("ra", m).on_start(c.input("a", m));
     const Register rb = c.reg("rb", m).on_start(c.input("b", m));
     ra.next(rotate(ra, -pass_stride));
@@ -45,14 +44,11 @@ Block build(const Params& p) {
             row_input.a = rotate(flow.a, d - row_stride);
             row_input.b = rotate(flow.b, d - row_stride);
         }
-        rows_above = c.reg(fmt::format("u_{}", j), m)
-                         .on_start(0)
-                         .next(rotate(rows_above, -row_stride) ^ flow.sum);
+        rows_above =
+            c.reg(fmt::format("u_{}", j), m).next(rotate(rows_above, -row_stride) ^ flow.sum);
     }
 
-    const Register product = c.reg("z", m).on_start(0);
-    product.next(rotate(product, -pass_stride) ^ rows_above);
-    c.output("result", rotate(product, n * pass_stride));
+    c.output("result", grid.collect(rows_above, pass_stride));
     return c.finish();
 }
 

@@ -96,6 +96,7 @@ private:
 
     void add_unit(const std::string& name, const std::string& architecture, Settings settings) {
         settings["poly"] = setting("poly");
+        settings["optimize"] = setting("optimize");
         const BlockPtr block = arch::build(resolve(architecture, settings));
         const Child unit = instantiate(name, block);
         for (const Block::Port& port : block->inputs) {

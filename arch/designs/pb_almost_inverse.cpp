@@ -70,6 +70,7 @@ Block build(const Params& p) {
     const Word done = (stepped & is_zero(u.slice(1, m - 1))).named("finished");
     busy.when(done, 0);
     stepped.when(done, 0).next(busy);
+    c.declare({});
     c.output("done", done);
     c.output("result", g);
     return c.finish();

@@ -12,13 +12,13 @@
 #include <algorithm>
 #include <span>
 
-#include "arch/blocks/bit_parallel.hpp"
 #include "arch/blocks/inversion_chain.hpp"
 #include "arch/blocks/sources.hpp"
 #include "arch/blocks/squarer.hpp"
 #include "arch/blocks/step_counter.hpp"
 #include "arch/design.hpp"
 #include "base/integers.hpp"
+#include "circuit/passes/passes.hpp"
 
 namespace gfsim::arch {
 namespace {
@@ -95,8 +95,8 @@ Block build(const Params& p) {
 
     Builder c("pb_itoh_tsujii");
     if (chain.empty()) {
-        registered_result(c, squared(c, squarer, "squarer", registered_input(c, "a", m)));
-        return c.finish();
+        c.output("result", squared(c, squarer, "squarer", c.input("a", m)));
+        return pipelined(c.finish(), 1);
     }
     const Word a = c.input("a", m);
     const Child multiplier = c.instantiate("multiplier", build_unit(p, "multiplier"));

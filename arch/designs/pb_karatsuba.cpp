@@ -1,12 +1,12 @@
 // Bit-parallel Karatsuba multiplier in a polynomial basis, for any modulus f.
-// Bit i is the coefficient of x^i. The latency is 1.
+// Bit i is the coefficient of x^i.
 //
-//     Z ← (A·B, by three half-size products at each level) mod f
+//     result = (A·B, by three half-size products at each level) mod f
 
 #include "arch/architecture.hpp"
-#include "arch/blocks/bit_parallel.hpp"
 #include "arch/blocks/karatsuba.hpp"
 #include "arch/blocks/sources.hpp"
+#include "circuit/operations.hpp"
 
 namespace gfsim::arch {
 namespace {
@@ -21,10 +21,10 @@ Block build(const Params& p) {
                                                          : KaratsubaVariant::even_odd;
 
     Builder c("karatsuba");
-    const Word a = registered_input(c, "a", m);
-    const Word b = registered_input(c, "b", m);
+    const Word a = c.input("a", m);
+    const Word b = c.input("b", m);
     const Word product = karatsuba_product(a, b, variant, p.integer("cutoff")).named("product");
-    registered_result(c, remainder(product, p.modulus().exponents).named("reduced"));
+    c.output("result", remainder(product, p.modulus().exponents).named("reduced"));
     return c.finish();
 }
 
@@ -40,6 +40,7 @@ const Registration registration({
                           {"plain", "refined", "even-odd"}),
                    schoolbook_cutoff()},
     .build = build,
+    .is_bit_parallel = true,
 });
 
 }  // namespace

@@ -1,11 +1,11 @@
 // Mastrovito's bit-parallel multiplier in a polynomial basis, for any modulus f.
-// Bit i is the coefficient of x^i. The latency is 1.
+// Bit i is the coefficient of x^i.
 //
-//     Z ← Σ a_j·(x^j·B mod f)
+//     result = Σ a_j·(x^j·B mod f)
 
 #include "arch/architecture.hpp"
-#include "arch/blocks/bit_parallel.hpp"
 #include "arch/blocks/sources.hpp"
+#include "circuit/operations.hpp"
 
 namespace gfsim::arch {
 namespace {
@@ -15,9 +15,9 @@ using namespace circuit;
 Block build(const Params& p) {
     const int m = p.integer("m");
     Builder c("mastrovito");
-    const Word a = registered_input(c, "a", m);
-    const Word b = registered_input(c, "b", m);
-    registered_result(c, dot(a, shifted_rows(b, p.modulus().exponents, m)).named("product"));
+    const Word a = c.input("a", m);
+    const Word b = c.input("b", m);
+    c.output("result", dot(a, shifted_rows(b, p.modulus().exponents, m)).named("product"));
     return c.finish();
 }
 
@@ -30,6 +30,7 @@ const Registration registration({
                      "counts. Each row of the matrix is made from the one before.",
     .parameters = {field_degree(), modulus()},
     .build = build,
+    .is_bit_parallel = true,
 });
 
 }  // namespace

@@ -1,12 +1,12 @@
 // Bit-parallel squarer in a polynomial basis, for any modulus f.
-// Bit i is the coefficient of x^i. The latency is 1.
+// Bit i is the coefficient of x^i.
 //
-//     Z ← Σ a_j·(x^(2j) mod f)
+//     result = Σ a_j·(x^(2j) mod f)
 
 #include "arch/architecture.hpp"
-#include "arch/blocks/bit_parallel.hpp"
 #include "arch/blocks/sources.hpp"
 #include "arch/blocks/squarer.hpp"
+#include "circuit/operations.hpp"
 
 namespace gfsim::arch {
 namespace {
@@ -15,8 +15,8 @@ using namespace circuit;
 
 Block build(const Params& p) {
     Builder c("squarer");
-    const Word a = registered_input(c, "a", p.integer("m"));
-    registered_result(c, linear(squaring_map(p.modulus()), a).named("square"));
+    const Word a = c.input("a", p.integer("m"));
+    c.output("result", linear(squaring_map(p.modulus()), a).named("square"));
     return c.finish();
 }
 
@@ -28,6 +28,7 @@ const Registration registration({
     .reconstructed = "The registers at both ends.",
     .parameters = {field_degree(), modulus()},
     .build = build,
+    .is_bit_parallel = true,
 });
 
 }  // namespace

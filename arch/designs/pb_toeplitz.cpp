@@ -1,11 +1,12 @@
 // Bit-parallel multiplier by a Toeplitz matrix-vector product, for any modulus f.
 // Bit i is the coefficient of x^(i - shift), so the product of the stored words is
-// A·B·x^(-shift) mod f. The latency is 1.
+// A·B·x^(-shift) mod f.
 //
 // There are coordinates d, with c = U·d, in which multiplication by B is a Toeplitz matrix. Its
 // column `shift` is B itself, and its other diagonals follow from the recurrence that f defines:
 //
-//     t = U⁻¹·B, extended both ways by Σ_e t_(i-e) = 0 over the exponents of f      Z ← U·(T·A)
+//     t = U⁻¹·B, extended both ways by Σ_e t_(i-e) = 0 over the exponents of f      result =
+//     U·(T·A)
 //
 // For a trinomial, U is a rotation.
 
@@ -15,10 +16,10 @@
 #include <span>
 
 #include "arch/architecture.hpp"
-#include "arch/blocks/bit_parallel.hpp"
 #include "arch/blocks/sources.hpp"
 #include "arch/blocks/toeplitz.hpp"
 #include "base/errors.hpp"
+#include "circuit/operations.hpp"
 
 namespace gfsim::arch {
 namespace {
@@ -100,12 +101,12 @@ Block build(const Params& p) {
     const std::vector<Update> u = corrections(f, v);
 
     Builder c("toeplitz");
-    const Word a = registered_input(c, "a", m);
-    const Word b = registered_input(c, "b", m);
+    const Word a = c.input("a", m);
+    const Word b = c.input("b", m);
     const Word column = rotate(updated_in_order(b, u), -v);
     const Word t = diagonals_from(column, p.integer("shift"), f).named("diagonals");
     const Word d = split_toeplitz_product(t, a, p.integer("split"), p.integer("cutoff"));
-    registered_result(c, updated(rotate(d.named("product"), v), u));
+    c.output("result", updated(rotate(d.named("product"), v), u));
     return c.finish();
 }
 
@@ -133,6 +134,7 @@ const Registration registration({
                        .checked_by(require_shift_below_m)},
     .build = build,
     .op_for = [](const Params& p) { return p.integer("shift") > 0 ? "spb_mul" : "mul"; },
+    .is_bit_parallel = true,
 });
 
 }  // namespace

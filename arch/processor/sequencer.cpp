@@ -86,6 +86,7 @@ Word Sequencer::moving_to(const std::string& destination) const {
 }
 
 void Sequencer::finish(const Signals& conditions) {
+    c_.declare({});
     const Section control(c_, "control", Role::support);
     c_.output("done", control_bit("finishing", &Step::finishes));
     const Stalls stalls = find_stalls(conditions);

@@ -4,6 +4,10 @@
 
 // What the interpreter of the word-level engine runs: a chain of portable kernels.
 
+namespace gfsim::circuit {
+struct Network;
+}
+
 namespace gfsim::circuit::engine {
 
 using Limb = std::uint64_t;
@@ -45,6 +49,7 @@ enum class KernelKind : std::uint8_t {
     carryless,        ///< see CarrylessPlan
     short_carryless,  ///< the same, where everything fits one limb
     sliding,          ///< see SlidingPlan
+    network,          ///< see NetworkPlan
 };
 
 /// `out` is apart from every operand, except that it may be the addend of `carryless`.
@@ -156,6 +161,13 @@ struct SlidingPlan {
     /// The result before it is wrapped around.
     Limb* stream;
     int stream_limbs;
+};
+
+/// Gates on the bits of `a`, one at a time.
+struct NetworkPlan {
+    const Network* network;
+    /// By net.
+    std::uint8_t* values;
 };
 
 void interpret(const Instruction* first);

@@ -1,9 +1,37 @@
 #include "circuit/engine/limb_kernels.hpp"
 #include "circuit/engine/product_kernels.hpp"
 #include "circuit/engine/sliding_kernel.hpp"
+#include "circuit/gates/network.hpp"
 
 namespace gfsim::circuit::engine {
 namespace {
+
+[[gnu::noinline]] const Instruction* run_network(const Instruction* in) {
+    const auto [network, values] = *static_cast<const NetworkPlan*>(in->plan);
+    std::uint8_t* value = values + first_input_net;
+    for (int bit = 0; bit < network->input_bits; ++bit)
+        *value++ = in->a[bit / 64] >> (bit % 64) & 1;
+    // By kind, a byte for each: bit a + 2b + 4c is the output.
+    constexpr std::uint64_t truth_tables = [] {
+        std::uint64_t tables = 0;
+        for (int kind = 0; kind <= static_cast<int>(GateKind::mux2); ++kind) {
+            tables |= (output_of(static_cast<GateKind>(kind), 0xaa, 0xcc, 0xf0) & 0xff)
+                      << (8 * kind);
+        }
+        return tables;
+    }();
+    for (const Gate gate : network->gates) {
+        const auto [a, b, c] = gate.inputs;
+        *value++ = truth_tables >> (8 * static_cast<int>(gate.kind) + values[a] + 2 * values[b] +
+                                    4 * values[c]) &
+                   1;
+    }
+    std::fill_n(in->out, in->limbs, 0);
+    for (std::size_t bit = 0; bit < network->outputs.size(); ++bit) {
+        in->out[bit / 64] |= Limb{values[network->outputs[bit]]} << (bit % 64);
+    }
+    return in->next;
+}
 
 template <int N>
 [[gnu::always_inline]] inline const Instruction* execute(const Instruction* in) {
@@ -50,6 +78,8 @@ template <int N>
         return short_carryless(in);
     case KernelKind::sliding:
         return sliding<N>(in);
+    case KernelKind::network:
+        return run_network(in);
     }
     return nullptr;
 }

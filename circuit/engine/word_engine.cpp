@@ -130,8 +130,10 @@ struct WordEngine::Machine : engine::Workspace {
 };
 
 WordEngine::WordEngine(const Circuit& circuit, Isa isa, int interpreted_edges)
-    : machine_(std::make_unique<Machine>(
-          circuit, isa == Isa::portable ? never : std::max(0, interpreted_edges))) {}
+    : first_form_(circuit.first_form()),
+      machine_(std::make_unique<Machine>(
+          first_form_ ? *first_form_ : circuit,
+          isa == Isa::portable ? never : std::max(0, interpreted_edges))) {}
 WordEngine::~WordEngine() = default;
 WordEngine::WordEngine(WordEngine&&) noexcept = default;
 

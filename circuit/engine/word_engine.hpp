@@ -53,6 +53,7 @@ public:
 
 private:
     struct Machine;
+    std::unique_ptr<const Circuit> first_form_;
     std::unique_ptr<Machine> machine_;
 };
 

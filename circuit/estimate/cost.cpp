@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "circuit/estimate/cancellation.hpp"
 #include "circuit/estimate/core_levels.hpp"
 #include "circuit/estimate/critical_path.hpp"
 #include "circuit/estimate/drive.hpp"
@@ -66,12 +67,13 @@ void add_drive(const Timing& timing, const CellTechnology& technology, Cost& cos
     add("sizing", technology.sizing_area_um2 * load.critical);
 }
 
-Cost without_timing(const Loading& loading, const CellTechnology& technology) {
+Cost without_timing(const Loading& loading, const Loading& described,
+                    const CellTechnology& technology) {
     Cost cost;
     for (std::size_t i = 0; i < loading.variants.size(); ++i) {
         add_variant(loading.lowered.variants()[i], loading.variants[i], technology, cost);
     }
-    const CoreLevels levels = core_levels(loading);
+    const CoreLevels levels = core_levels(described);
     cost.core_and_levels = levels.and_levels;
     cost.core_xor_levels = levels.xor_levels;
     return cost;
@@ -80,18 +82,22 @@ Cost without_timing(const Loading& loading, const CellTechnology& technology) {
 }  // namespace
 
 Cost count_gates(const LoweredCircuit& lowered) {
-    return without_timing(Loading(lowered), {});
+    const Loading loading(lowered);
+    return without_timing(loading, loading, {});
 }
 
 Cost measure_cost(const LoweredCircuit& lowered, const CellTechnology& technology) {
-    const Loading loading(lowered);
-    Cost cost = without_timing(loading, technology);
+    const std::optional<LoweredCircuit> cancelled = with_terms_cancelled(lowered);
+    const Loading loading(cancelled ? *cancelled : lowered);
+    Cost cost = cancelled ? without_timing(loading, Loading(lowered), technology)
+                          : without_timing(loading, loading, technology);
     const Timing timing(loading, technology);
     add_drive(timing, technology, cost);
     cost.area_ge = cost.area_um2 / technology.nand2_area_um2;
     cost.critical_path = critical_path(timing);
-    cost.cpd_ns = technology.register_overhead_ns + timing.longest_ns;
-    cost.io_delay_ns = io_delay_ns(timing);
+    const bool is_bare = lowered.circuit().top().protocol.is_bare();
+    cost.cpd_ns = (is_bare ? 0 : technology.register_overhead_ns) + timing.longest_ns;
+    cost.io_delay_ns = is_bare ? cost.cpd_ns : io_delay_ns(timing);
     return cost;
 }
 

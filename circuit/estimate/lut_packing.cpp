@@ -239,7 +239,9 @@ private:
 LutCount pack_luts(const LoweredCircuit& lowered, int lut_inputs) {
     LutLogic logic(lowered);
     balance_selections(logic);
-    return Packer(logic, lut_inputs).pack();
+    LutCount count = Packer(logic, lut_inputs).pack();
+    if (lowered.circuit().top().protocol.is_bare()) count.io_levels = count.levels;
+    return count;
 }
 
 }  // namespace gfsim::circuit

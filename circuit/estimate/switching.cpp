@@ -24,7 +24,7 @@ public:
           workload_(workload),
           engine_(flat, GateEngine::Keep::every_net),
           driver_(top, engine_),
-          warm_up_(workload.is_pipelined ? 2 : 1) {}
+          warm_up_(workload.warm_up) {}
 
     int lanes() const { return engine_.lanes(); }
 
@@ -40,22 +40,23 @@ public:
             if (clock > max_clocks) {
                 throw CircuitError(fmt::format("block '{}': done never rises", top_.name));
             }
-            start_ready_streams(first);
+            start_ready_streams(first, clock);
             observe(switching);
             engine_.step();
         }
     }
 
 private:
-    void start_ready_streams(int first) {
+    void start_ready_streams(int first, std::int64_t clock) {
+        const std::optional<int> interval = top_.protocol.interval_cycles;
         std::vector<std::uint64_t> ready(measuring_.size());
-        std::ranges::copy(driver_.has_ended().first(ready.size()), ready.begin());
+        if (!interval) std::ranges::copy(driver_.end_level().first(ready.size()), ready.begin());
         const int count = static_cast<int>(workload_.operands.size());
         for (int lane = 0; lane < started_.size(); ++lane) {
             const std::uint64_t bit = std::uint64_t{1} << lane % limb_bits;
-            if (workload_.is_pipelined || started_[lane] == 0) ready[lane / limb_bits] |= bit;
+            if (interval ? clock % *interval == 0 : clock == 0) ready[lane / limb_bits] |= bit;
             if ((ready[lane / limb_bits] & bit) == 0) continue;
-            const int index = (count + first + lane + started_[lane]++ - warm_up_) % count;
+            const int index = wrap(first + lane + started_[lane]++ - warm_up_, count);
             for (const auto& [port, value] : workload_.operands[index]) {
                 engine_.set_input(top_.input_index(port), lane, value);
             }

@@ -18,8 +18,8 @@ struct Workload {
     /// By port. All but the last spare_operands are measured, each in a stream of its own, in which
     /// it follows those before it in the list and is followed by the next. The list is a ring.
     std::vector<std::map<std::string, Bits>> operands;
-    /// An operation starts in every clock, and not only when the last one is done.
-    bool is_pipelined = false;
+    /// So many fill the registers before one is measured.
+    int warm_up = 1;
     /// After so many clocks, `done` is taken never to rise.
     std::int64_t max_latency_cycles = 0;
 };

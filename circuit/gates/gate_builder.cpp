@@ -68,6 +68,16 @@ Net GateBuilder::mask(Net enable, Net a) {
     return masked;
 }
 
+Net GateBuilder::copy(const Gate& gate, std::span<const Net> renamed) {
+    const auto [a, b, c] = gate.inputs;
+    masking_ = gate.is_mask;
+    const Net net = gate.kind == GateKind::mux2       ? mux(renamed[a], renamed[b], renamed[c])
+                    : gate.kind == GateKind::inverter ? not_of(renamed[a])
+                                                      : join(gate.kind, renamed[a], renamed[b]);
+    masking_ = false;
+    return net;
+}
+
 // Huffman's method. Joined terms come out in order of depth, so two queues do for a heap.
 Net GateBuilder::tree(GateKind kind, std::span<const Net> terms) {
     const Net neutral = kind == GateKind::and2 ? high_net : low_net;

@@ -28,6 +28,10 @@ public:
     Net mux(Net condition, Net if_one, Net if_zero);
     /// An AND that counts as support, whatever its node.
     Net mask(Net enable, Net a);
+    /// One like `gate`, whose inputs are looked up in `renamed`.
+    Net copy(const Gate& gate, std::span<const Net> renamed);
+    /// Says that a net from outside comes after so many core gates.
+    void set_arrival(Net net, int levels) { depths_[net] = levels * core_gate_depth; }
     /// A tree of AND, OR or XOR gates that joins the earliest terms first.
     Net tree(GateKind kind, std::span<const Net> terms);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "circuit/gates/network.hpp"
+
 namespace gfsim::circuit {
 namespace {
 
@@ -115,6 +117,13 @@ void carryless(GateBuilder& g, Nets a, Nets b, Nets addend, int from, std::span<
     });
 }
 
+void copy_network(GateBuilder& g, const Network& network, Nets input, std::span<Net> out) {
+    std::vector<Net> renamed{low_net, high_net, reset_net};
+    renamed.insert(renamed.end(), input.begin(), input.end());
+    for (const Gate& gate : network.gates) renamed.push_back(g.copy(gate, renamed));
+    for (std::size_t i = 0; i < out.size(); ++i) out[i] = renamed[network.outputs[i]];
+}
+
 }  // namespace
 
 void lower_operation(GateBuilder& g, const Node& node, const std::vector<Nets>& operands,
@@ -168,6 +177,8 @@ void lower_operation(GateBuilder& g, const Node& node, const std::vector<Nets>& 
         return carryless(g, x, operands[1], operands[2], node.amount, out);
     case Op::sliding:
         return lower_sliding(g, node.form(), operands, out);
+    case Op::network:
+        return copy_network(g, node.network(), x, out);
     default:
         throw std::logic_error("an operation has no lowering");
     }

@@ -82,7 +82,8 @@ LoweredCircuit::LoweredCircuit(const Circuit& circuit) : circuit_(circuit) {
     for (std::size_t i = 0; i < lowered.size(); ++i) {
         const auto [entry, is_new] =
             known.try_emplace({lowered[i], used[i]}, static_cast<int>(variants_.size()));
-        if (is_new) variants_.push_back(make_variant(*lowered[i], used[i]));
+        if (is_new)
+            variants_.push_back(make_variant(*lowered[i]->block, lowered[i]->netlist, used[i]));
         variant_of_.push_back(entry->second);
         ++variants_[entry->second].instances;
     }

@@ -40,6 +40,11 @@ public:
     int variant_index(int instance) const { return variant_of_[instance]; }
     const Variant& variant(int instance) const { return variants_[variant_of_[instance]]; }
 
+    /// By one that has the same pins, and computes the same.
+    void replace_variant(std::size_t index, Variant variant) {
+        variants_[index] = std::move(variant);
+    }
+
 private:
     const Circuit& circuit_;
     std::vector<Variant> variants_;

@@ -9,14 +9,14 @@ namespace {
 /// The furthest that a net leads.
 enum class Reach : std::uint8_t { nothing, flip_flop, boundary };
 
-std::vector<Reach> find_reach(const LoweredBlock& lowered, std::string_view used_sinks) {
-    const Netlist& netlist = lowered.netlist;
-    const Net first_gate = lowered.pins.first_gate();
+std::vector<Reach> find_reach(const Pins& pins, const Netlist& netlist,
+                              std::string_view used_sinks) {
+    const Net first_gate = pins.first_gate();
     std::vector<Reach> reach(first_gate + netlist.gates.size(), Reach::nothing);
     for (std::size_t sink = netlist.sinks.size(); sink-- > 0;) {
         if (used_sinks[sink] == 0) continue;
         reach[netlist.sinks[sink]] =
-            sink < lowered.pins.first_flip_flop_sink() ? Reach::boundary : Reach::flip_flop;
+            sink < pins.first_flip_flop_sink() ? Reach::boundary : Reach::flip_flop;
     }
     for (std::size_t i = netlist.gates.size(); i-- > 0;) {
         const Reach own = reach[first_gate + i];
@@ -34,12 +34,17 @@ void count(GateCounts& counts, GateKind kind) {
     ++(counts.*members[static_cast<std::size_t>(kind)]);
 }
 
-/// A list of gates in which none stands twice.
+/// A list of gates in which index_of puts none twice.
 class DistinctGates {
 public:
     DistinctGates(std::vector<Gate>& gates, std::size_t most)
         : gates_(gates), slots_(std::bit_ceil(most + most / 4 + 2)) {
         gates_.reserve(most);
+    }
+
+    std::uint32_t add(const Gate& gate) {
+        gates_.push_back(gate);
+        return static_cast<std::uint32_t>(gates_.size() - 1);
     }
 
     std::uint32_t index_of(Gate gate) {
@@ -50,8 +55,7 @@ public:
         for (std::size_t slot = key * 0x9e3779b97f4a7c15 >> std::countl_zero(last);; ++slot) {
             std::uint32_t& entry = slots_[slot & last];
             if (entry == 0) {
-                gates_.push_back(gate);
-                entry = static_cast<std::uint32_t>(gates_.size());
+                entry = add(gate) + 1;
                 return entry - 1;
             }
             const Gate& other = gates_[entry - 1];
@@ -79,13 +83,13 @@ void count_flip_flops(std::string_view used_sinks, Variant& variant) {
 
 }  // namespace
 
-Variant make_variant(const LoweredBlock& lowered, std::string_view used_sinks) {
-    const Block& block = *lowered.block;
-    const std::vector<Gate>& gates = lowered.netlist.gates;
-    const Net first_gate = lowered.pins.first_gate();
-    const std::vector<Reach> reach = find_reach(lowered, used_sinks);
+Variant make_variant(const Block& block, const Netlist& netlist, std::string_view used_sinks,
+                     Twins twins) {
+    Variant variant{&block, Pins(block)};
+    const std::vector<Gate>& gates = netlist.gates;
+    const Net first_gate = variant.pins.first_gate();
+    const std::vector<Reach> reach = find_reach(variant.pins, netlist, used_sinks);
 
-    Variant variant{&block, lowered.pins};
     variant.described.resize(block.sections.size());
     variant.merged.resize(block.sections.size());
     count_flip_flops(used_sinks, variant);
@@ -100,13 +104,14 @@ Variant make_variant(const LoweredBlock& lowered, std::string_view used_sinks) {
             Gate gate = gates[i];
             for (Net& input : gate.inputs) input = renamed[input];
             count(variant.described[gate.section(block)], gate.kind);
-            renamed[first_gate + i] = first_gate + distinct.index_of(gate);
+            renamed[first_gate + i] = first_gate + (twins == Twins::merged ? distinct.index_of(gate)
+                                                                           : distinct.add(gate));
         }
     }
     for (const Gate& gate : variant.netlist.gates)
         count(variant.merged[gate.section(block)], gate.kind);
     for (std::size_t sink = 0; sink < used_sinks.size(); ++sink) {
-        variant.netlist.sinks.push_back(used_sinks[sink] != 0 ? renamed[lowered.netlist.sinks[sink]]
+        variant.netlist.sinks.push_back(used_sinks[sink] != 0 ? renamed[netlist.sinks[sink]]
                                                               : unused_net);
     }
     return variant;

@@ -2,12 +2,14 @@
 
 #include <string_view>
 
-#include "circuit/gates/lower_block.hpp"
 #include "circuit/gates/lowered_circuit.hpp"
 
 namespace gfsim::circuit {
 
-/// Counts the gates that the marked sinks need, and merges those that are identical.
-Variant make_variant(const LoweredBlock& lowered, std::string_view used_sinks);
+enum class Twins : std::uint8_t { merged, kept };
+
+/// Counts the gates that the marked sinks need. `twins` is what becomes of identical ones.
+Variant make_variant(const Block& block, const Netlist& netlist, std::string_view used_sinks,
+                     Twins twins = Twins::merged);
 
 }  // namespace gfsim::circuit

@@ -24,6 +24,13 @@ constexpr bool is_constant(Net net) {
 
 enum class GateKind : std::uint8_t { and2, xor2, or2, inverter, mux2 };
 
+/// Bit by bit.
+constexpr std::uint64_t output_of(GateKind kind, std::uint64_t a, std::uint64_t b,
+                                  std::uint64_t c) {
+    const std::array<std::uint64_t, 5> by_kind{a & b, a ^ b, a | b, ~a, (a & b) | (~a & c)};
+    return by_kind[static_cast<std::size_t>(kind)];
+}
+
 struct Gate {
     /// A multiplexer's are the condition, if one, and if zero. Those that a gate lacks are low_net.
     std::array<Net, 3> inputs;

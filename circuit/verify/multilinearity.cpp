@@ -79,6 +79,8 @@ public:
 
     void set_reset(bool high) { fill(reset_net, reset_net + 1, high ? one : zero); }
     void set_level(int port, bool high) { set_input(port, high ? one : zero); }
+    void set_level(int port, Terms value) { set_input(port, value); }
+    void forget() { fill(flat_.first_flip_flop, flat_.first_gate, anything); }
     void set_input(int port, Terms value) {
         fill(flat_.inputs[port], flat_.inputs[port + 1], value);
     }
@@ -125,26 +127,53 @@ Multilinearity show_multilinear(const Block& top, const FlatNetlist& flat,
         return {"the block does not have one or two operands"};
     const Terms allowed = operands.size() == 1 ? in_first : in_both;
 
-    driver.reset();
-    unrolling.set_input(operands.back().index, in_second);
-    unrolling.set_input(operands.front().index, in_first);
-    driver.load();
-    for (const Ports::Data& operand : operands) unrolling.set_input(operand.index, anything);
-    const std::optional<std::int64_t> edges = driver.wait(max_latency_cycles);
-    if (!edges) return {"done never rises"};
-    if (driver.has_ended() != one) {
-        return {fmt::format("after edge {}, done may depend on the operands or on stale state",
-                            *edges)};
-    }
-    for (const auto& [name, width, port] : driver.ports().results) {
-        for (int bit = 0; bit < width; ++bit) {
-            if ((unrolling.output(port, bit) & ~allowed) == 0) continue;
-            return {fmt::format("{}[{}] may not be {} in the operands", name, bit,
-                                allowed == in_both ? "bilinear" : "linear"),
-                    *edges};
+    const auto set_operands = [&](bool are_ours) {
+        for (const Ports::Data& operand : operands) {
+            const Terms own = &operand == operands.data() ? in_first : in_second;
+            unrolling.set_input(operand.index, are_ours || operand.is_held ? own : anything);
         }
+    };
+    const auto load = [&] {
+        set_operands(true);
+        driver.load();
+        set_operands(false);
+    };
+    const auto obstacle = [&](std::int64_t edges) -> std::string {
+        if (driver.ports().end != Ports::none && driver.end_level() != one) {
+            return fmt::format("after edge {}, done may depend on the operands or on stale state",
+                               edges);
+        }
+        for (const Ports::Data& result : driver.ports().results) {
+            for (int bit = 0; bit < result.width; ++bit) {
+                if ((unrolling.output(result.index, bit) & ~allowed) == 0) continue;
+                return fmt::format("{}[{}] may not be {} in the operands", result.name, bit,
+                                   allowed == in_both ? "bilinear" : "linear");
+            }
+        }
+        return "";
+    };
+
+    driver.reset();
+    load();
+    const std::optional<std::int64_t> latency = driver.wait(max_latency_cycles);
+    if (!latency) return {"done never rises"};
+    const std::optional<int> interval = top.protocol.interval_cycles;
+    if (const std::string alone = obstacle(*latency); !alone.empty() || !interval) {
+        const bool ends_then = driver.ports().end == Ports::none || driver.end_level() == one;
+        return {alone, ends_then ? *latency : -1};
     }
-    return {"", *edges};
+
+    // Again from any state, and with any loads that keep the interval. A result that then holds
+    // nothing of theirs is the one that it is alone.
+    unrolling.forget();
+    for (int edge = 1; edge < *interval; ++edge) driver.edge(false);
+    load();
+    for (std::int64_t edge = 1; edge <= *latency; ++edge) {
+        if (edge >= *interval) driver.offer(anything);
+        driver.edge(false);
+    }
+    const std::string overlapped = obstacle(*latency);
+    return {overlapped.empty() ? "" : "with other operations in flight, " + overlapped, *latency};
 }
 
 }  // namespace gfsim::circuit

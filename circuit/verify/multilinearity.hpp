@@ -18,7 +18,8 @@ struct Multilinearity {
 
 /// Shows that `done` rises at the same edge for all operands, and that every other output is then
 /// linear in each of the block's one or two operands. That holds whatever the registers held
-/// before the reset, and whatever the inputs do after the load edge.
+/// before the reset, whatever the inputs do after the load edge, and whatever other operations are
+/// in flight.
 ///
 /// Each net is followed through the clocks as the kinds of term that its polynomial in the
 /// operands' bits may have. The method is sound, and blind to terms that cancel.

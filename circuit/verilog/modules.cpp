@@ -51,8 +51,9 @@ private:
     }
 
     void declare_ports() {
-        clock_ = &declare_input("clk", 1);
-        reset_ = &declare_input("rst", 1);
+        const bool is_bare = block_.protocol.is_bare();
+        clock_ = is_bare ? &signals_.constant(no_clock_) : &declare_input("clk", 1);
+        reset_ = is_bare ? clock_ : &declare_input("rst", 1);
         // By convention, start comes before the operands.
         std::vector<Block::Port> inputs = block_.inputs;
         std::ranges::stable_partition(
@@ -155,11 +156,23 @@ private:
     const File& file_;
     Signals signals_;
     std::vector<std::string> ports_;
+    Bits no_clock_{1};
     Vector* clock_ = nullptr;
     Vector* reset_ = nullptr;
     std::vector<Vector*> vectors_;
     std::vector<std::vector<Vector*>> child_outputs_;
 };
+
+std::string protocol_comment(const Protocol& protocol) {
+    if (protocol.is_bare()) return "// The outputs follow the inputs; there is no clock.\n";
+    const std::string handshake =
+        "// rst is synchronous and active high. The rising edge that sees start loads the inputs;\n"
+        "// the outputs are valid in the one clock in which done is high.\n";
+    if (!protocol.interval_cycles) return handshake;
+    return fmt::format(
+        "{}// Loads may be {} or more edges apart, and their results leave in order.\n", handshake,
+        *protocol.interval_cycles);
+}
 
 /// Prints each distinct block once, after those that it contains.
 void print_modules(const Block& block, File& file) {
@@ -183,11 +196,10 @@ std::string print_verilog(const Block& top, const std::string& name, SlidingStyl
     require_module_name(name);
     verilog::File file{name, style, {}, {{&top, name}}};
     // A `timescale of our own would pass into the files after this, or be missed in those before.
-    file.text =
-        "// rst is synchronous and active high. The rising edge that sees start loads the inputs;\n"
-        "// the outputs are valid in the one clock in which done is high.\n"
-        "/* verilator lint_save */\n/* verilator lint_off DECLFILENAME */\n"
-        "/* verilator lint_off TIMESCALEMOD */\n`default_nettype none\n";
+    file.text = verilog::protocol_comment(top.protocol) +
+
+                "/* verilator lint_save */\n/* verilator lint_off DECLFILENAME */\n"
+                "/* verilator lint_off TIMESCALEMOD */\n`default_nettype none\n";
     verilog::print_modules(top, file);
     return file.text + "\n`default_nettype wire\n/* verilator lint_restore */\n";
 }

@@ -1,6 +1,10 @@
 #include <fmt/core.h>
 #include <boost/algorithm/string/join.hpp>
 
+#include <algorithm>
+#include <set>
+#include <utility>
+
 #include "circuit/driver.hpp"
 #include "circuit/verilog/names.hpp"
 #include "circuit/verilog/verilog.hpp"
@@ -16,16 +20,27 @@ constexpr const char* bench =
 module {name}_tb;
   reg clk = 0;
   reg rst = 1;
-  integer cycles;
+  integer cycles = 0;
+  reg is_checked = 0;
+  reg is_due = 0;
 {declarations}
   {name} dut (
     {connections}
   );
 
+  // is_due says whether an operation must end in this clock.
+  task check_end;
+    if (is_checked && {ends} !== is_due)
+      $fatal(1, "FAIL: done is %b after %0d cycles", {ends}, cycles);
+  endtask
+
   task tick;
     begin
+      check_end;
       #1 clk = 1;
       #1 clk = 0;
+      is_due = 0;
+      cycles = cycles + 1;
     end
   endtask
 
@@ -33,14 +48,6 @@ module {name}_tb;
   task scramble;
     begin
 {scramble}      #1;
-    end
-  endtask
-
-  task finish_after(input integer latency);
-    begin
-      for (cycles = 0; cycles < latency && port_{end} === 1'b0; cycles = cycles + 1) tick;
-      if (cycles != latency || port_{end} !== 1'b1)
-        $fatal(1, "FAIL: {end} is %b after %0d of %0d cycles", port_{end}, cycles, latency);
     end
   endtask
 
@@ -65,12 +72,6 @@ public:
         add(fmt::format("port_{} = {:d};", top_.inputs[port].name, high));
     }
     void step() { add("tick;"); }
-    /// The bench stops unless the output rises after just so many edges.
-    std::int64_t step_until(int /*port*/, std::int64_t edges) {
-        add(fmt::format("finish_after({});", edges));
-        return edges;
-    }
-    static bool level(int /*port*/) { return true; }
 
     std::string text;
 
@@ -88,17 +89,36 @@ std::string steps(const Block& top, const std::vector<TestCase>& cases) {
         driver.load();
         script.add("scramble;");
     };
+    const auto idle = [&](std::int64_t edges) {
+        if (edges > 0) script.add(fmt::format("repeat ({}) tick;", edges));
+    };
     driver.reset();
     if (!cases.empty()) {
         load(cases.back());
-        script.add(fmt::format("repeat ({}) tick;  // A reset cuts this operation short.",
-                               cases.back().latency_cycles / 2));
+        idle(cases.back().latency_cycles / 2);
+        script.add("// A reset cuts that operation short.");
         driver.reset();
     }
-    for (const TestCase& test : cases) {
-        load(test);
-        driver.wait(test.latency_cycles);
-        for (const auto& [port, value] : test.outputs) {
+    script.add("is_checked = 1;");
+
+    // Each operation is loaded as early as the protocol allows. An edge's load comes before the end
+    // that follows that edge.
+    std::set<std::tuple<std::int64_t, bool, std::size_t>> events;
+    std::int64_t edge = 1;
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+        events.insert({{edge, false, i}, {edge + cases[i].latency_cycles, true, i}});
+        edge += top.protocol.edges_to_next_load(cases[i].latency_cycles);
+    }
+    edge = 0;
+    for (const auto& [at, is_end, i] : events) {
+        idle(at - std::exchange(edge, at) - (is_end ? 0 : 1));
+        if (!is_end) {
+            load(cases[i]);
+            continue;
+        }
+        script.add("is_due = 1;");
+        script.add("check_end;");
+        for (const auto& [port, value] : cases[i].outputs) {
             script.add(fmt::format(
                 "if (port_{0} !== {1})\n      $fatal(1, \"FAIL: {0} is %h\", port_{0});", port,
                 verilog::literal(value)));
@@ -114,7 +134,9 @@ std::string print_test_bench(const Block& top, const std::string& name,
     require_module_name(name);
     std::string declarations;
     std::string scramble;
-    std::vector<std::string> connections{".clk(clk)", ".rst(rst)"};
+    const Protocol& protocol = top.protocol;
+    std::vector<std::string> connections;
+    if (!protocol.is_bare()) connections = {".clk(clk)", ".rst(rst)"};
     for (const bool is_input : {true, false}) {
         for (const Block::Port& port : is_input ? top.inputs : top.outputs) {
             declarations += fmt::format("  {} {}port_{}{};\n", is_input ? "reg" : "wire",
@@ -122,7 +144,8 @@ std::string print_test_bench(const Block& top, const std::string& name,
                                         is_input ? " = 0" : "");
             connections.push_back(
                 fmt::format(".{}(port_{})", verilog::port_name(port.name), port.name));
-            if (is_input && port.name != top.protocol.load) {
+            if (is_input && port.name != protocol.load &&
+                std::ranges::count(protocol.held, port.name) == 0) {
                 scramble += fmt::format("      port_{0} = ~port_{0};\n", port.name);
             }
         }
@@ -132,7 +155,8 @@ std::string print_test_bench(const Block& top, const std::string& name,
                        fmt::arg("declarations", declarations),
                        fmt::arg("connections", boost::join(connections, ",\n    ")),
                        fmt::arg("scramble", scramble), fmt::arg("steps", steps(top, cases)),
-                       fmt::arg("end", top.protocol.end), fmt::arg("count", cases.size()));
+                       fmt::arg("ends", protocol.end.empty() ? "is_due" : "port_" + protocol.end),
+                       fmt::arg("count", cases.size()));
 }
 
 }  // namespace gfsim::circuit

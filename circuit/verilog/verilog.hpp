@@ -32,8 +32,9 @@ struct TestCase {
     std::int64_t latency_cycles;
 };
 
-/// The module NAME_tb, which runs the cases back to back after a reset in mid-operation. It prints
-/// PASS, or stops with $fatal if an output is wrong or `done` is early or late.
+/// The module NAME_tb, which runs the cases as closely as the protocol allows, after a reset in
+/// mid-operation. It prints PASS, or stops with $fatal if an output is wrong or `done` is early or
+/// late.
 std::string print_test_bench(const Block& top, const std::string& name,
                              const std::vector<TestCase>& cases);
 

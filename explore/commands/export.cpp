@@ -24,9 +24,13 @@ std::string default_name(const arch::Design& design) {
     constexpr std::size_t max_length = 80;
     constexpr std::size_t digest_digits = 8;
     std::string name = design.architecture->name;
+    const auto declared = arch::known_keys(*design.architecture);
     for (const auto& [key, value] : design.params.entries()) {
+        const auto parameter = declared.find(key);
+        const bool is_pass = parameter != declared.end() && parameter->second->selects_pass;
+        if (is_pass && value == parameter->second->default_for(design.params, key)) continue;
         if (const bool* flag = std::get_if<bool>(&value)) {
-            if (*flag) name += "_" + key;
+            if (*flag || is_pass) name += (*flag ? "_" : "_no_") + key;
         } else {
             const bool is_text = std::holds_alternative<std::string>(value);
             name += fmt::format("_{}{}{}", key, is_text ? "_" : "", arch::to_text(value));

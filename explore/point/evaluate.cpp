@@ -1,6 +1,7 @@
 #include "explore/point/evaluate.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/errors.hpp"
 #include "circuit/estimate/cost.hpp"
@@ -87,12 +88,14 @@ double measure_energy_pj(const Job& job, const circuit::LoweredCircuit& lowered,
     // The mean has long settled by then.
     constexpr int max_operations = 4096;
     const int operations = std::clamp(run.vectors_measured, 1, max_operations);
+    const int warm_up =
+        static_cast<int>(std::ceil((run.latency_cycles + 1) / std::max(run.interval_cycles, 1.0)));
     const circuit::FlatNetlist flat(lowered);
     const circuit::Switching switching = circuit::measure_switching(
         lowered.circuit().top(), flat,
         {models::random_operands(job.design, operations + circuit::Workload::spare_operands,
                                  job.simulation.seed),
-         run.interval_cycles == 1, models::reference_for(job.design).max_latency_cycles});
+         warm_up, models::reference_for(job.design).max_latency_cycles});
     return circuit::energy_pj(flat, switching, figures, cpd_ns);
 }
 

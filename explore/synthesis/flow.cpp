@@ -1,7 +1,6 @@
 #include "explore/synthesis/flow.hpp"
 
-#include <fmt/core.h>
-
+#include <fmt/format.h>
 #include <array>
 #include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
@@ -80,12 +79,13 @@ struct Wrapper {
 /// The design, with a flip-flop on each bit of every port but the clock. `sign` follows each of
 /// them: "~" cancels the inverter that synthesis adds to a cell that inverts.
 Wrapper registered(const circuit::Block& top, std::string_view sign) {
-    std::string connections = ".clk(clk), .rst(operands[0])";
+    std::vector<std::string> connections;
+    if (!top.protocol.is_bare()) connections = {".clk(clk)", ".rst(operands[0])"};
     const auto connect = [&](const auto& ports, std::string_view bus, int bit) {
         for (const circuit::Block::Port& port : ports) {
-            connections +=
-                fmt::format(",\n    .{}({}[{} +: {}])", circuit::verilog::port_name(port.name), bus,
-                            bit, top.width(port.node));
+            connections.push_back(fmt::format(".{}({}[{} +: {}])",
+                                              circuit::verilog::port_name(port.name), bus, bit,
+                                              top.width(port.node)));
             bit += top.width(port.node);
         }
         return bit;
@@ -105,7 +105,7 @@ Wrapper registered(const circuit::Block& top, std::string_view sign) {
   end
 endmodule
 )",
-                        inputs - 1, outputs - 1, connections, sign),
+                        inputs - 1, outputs - 1, fmt::join(connections, ",\n    "), sign),
             inputs + outputs};
 }
 

@@ -129,7 +129,9 @@ struct Cells : Technology {
                     const FlowOptions& options, Record& record) const override {
         const CellResult result = synthesize_cells(top, *library, options);
         record.set("synth_area_um2", instances * result.area_um2);
-        record.set("synth_cpd_ns", result.cpd_ns);
+        // Synthesis times every design between flip-flops, which bare logic does not count.
+        record.set("synth_cpd_ns",
+                   result.cpd_ns - (top.protocol.is_bare() ? figures.register_overhead_ns : 0));
     }
 
     circuit::CellTechnology figures;

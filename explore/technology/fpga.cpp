@@ -1,6 +1,7 @@
 // An FPGA: look-up tables, and flip-flops with an enable and a synchronous set or reset.
 
 #include "circuit/estimate/lut_packing.hpp"
+#include "circuit/gates/lowered_circuit.hpp"
 #include "explore/io/json_input.hpp"
 #include "explore/synthesis/flow.hpp"
 #include "explore/technology/kinds.hpp"
@@ -29,8 +30,10 @@ struct Fpga : Technology {
         record.set("io_lut_levels", io_levels);
         record.set("time_levels", latency_cycles * levels + io_levels);
         circuit::Cost cost = circuit::count_gates(lowered);
-        cost.cpd_ns = register_overhead_ns + std::max(levels, 1) * level_delay_ns;
         cost.io_delay_ns = io_levels * level_delay_ns;
+        cost.cpd_ns = lowered.circuit().top().protocol.is_bare()
+                          ? cost.io_delay_ns
+                          : register_overhead_ns + std::max(levels, 1) * level_delay_ns;
         return cost;
     }
 

@@ -65,19 +65,25 @@ Scoreboard::Scoreboard(const Operation& operation, const Reference& reference,
     }
 }
 
-void Scoreboard::watch(std::vector<std::shared_ptr<Core>> cores) {
-    cores_ = std::move(cores);
+void Scoreboard::watch(const Platform& platform) {
+    cores_ = platform.cores;
+    streaming_ = platform.streaming;
+    round_ = std::ssize(cores_) * (streaming_ ? streaming_->batch : 1);
+    margin_ = streaming_ ? round_ * streaming_->batches : 0;
+    for (const auto& core : cores_) edges_seen_.push_back(core->edges());
     operands_.resize(cores_.front()->inputs().size());
     probe_sums_.resize(cores_.front()->circuit().top().probes.size());
     begin_stream(to_measure_);
 }
 
-// Several accelerators need whole rounds, and the first only fills them.
+// Several accelerators need whole rounds, and the first only fills them. The pattern of a stream
+// repeats once each place in the queues has been used.
 void Scoreboard::begin_stream(std::int64_t measured) {
-    const std::int64_t instances = std::ssize(cores_);
+    const std::int64_t unsteady = round_ + margin_ > 1 ? round_ + 2 * margin_ : 0;
+    const std::int64_t period = std::max(round_, margin_);
     to_measure_ = measured;
     stream_count_ =
-        instances * std::max<std::int64_t>(ceil_div(measured, instances), instances > 1 ? 2 : 1);
+        unsteady + period * ceil_div(std::max<std::int64_t>(measured - unsteady, 1), period);
     issued_ = 0;
     window_.opened_cycle = window_.last_cycle;
 }
@@ -112,12 +118,13 @@ std::optional<Scoreboard::Issued> Scoreboard::next_operation() {
         if (lacking == 0) return std::nullopt;
         begin_stream(lacking);
     }
-    const std::int64_t instances = std::ssize(cores_);
     const std::int64_t index = issued_++;
     const bool is_measured = index < to_measure_;
-    const bool opens_window = index == 0 && instances > 1;
+    const bool opens_window = index == margin_ && round_ + margin_ > 1;
+    const bool is_steady =
+        !opens_window && index >= margin_ && index <= stream_count_ - margin_ - round_;
     return Issued{given_ ? *given_ : reference_.random_inputs(is_measured ? generator_ : filler_),
-                  is_measured, !opens_window && index <= stream_count_ - instances, opens_window};
+                  is_measured, is_steady, opens_window};
 }
 
 const std::vector<Bits>* Scoreboard::next_operands() {
@@ -144,7 +151,10 @@ void Scoreboard::complete(const Completion& completion) {
         if (result_.vectors_checked == 0) result_.latency_min_cycles = *latency;
         result_.latency_min_cycles = std::min(result_.latency_min_cycles, *latency);
         result_.latency_max_cycles = std::max(result_.latency_max_cycles, *latency);
-        if (issued.is_measured) measure_core(*cores_[completion.instance], *latency);
+        const Core& core = *cores_[completion.instance];
+        const std::int64_t edges =
+            core.edges() - std::exchange(edges_seen_[completion.instance], core.edges());
+        if (issued.is_measured) measure_core(core, *latency, edges);
         measure_platform(issued, completion, *latency);
     } else {
         result_.timed_out = true;
@@ -180,8 +190,9 @@ void Scoreboard::check(const Values& inputs, const Completion& completion) {
                                    describe_inputs(operation_, inputs));
 }
 
-void Scoreboard::measure_core(const Core& core, std::int64_t latency_cycles) {
+void Scoreboard::measure_core(const Core& core, std::int64_t latency_cycles, std::int64_t edges) {
     ++result_.vectors_measured;
+    edge_sum_ += edges;
     latency_sum_ += latency_cycles;
     latency_squares_ += static_cast<double>(latency_cycles) * static_cast<double>(latency_cycles);
     for (int i = 0; i < probe_sums_.size(); ++i) probe_sums_[i] += core.probe_count(i);
@@ -197,7 +208,7 @@ void Scoreboard::measure_platform(const Issued& issued, const Completion& comple
     window_.cycles += completion.end_cycle - previous_cycle;
     window_.bus_cycles += completion.bus_cycles_so_far - previous_bus_cycles;
     ++window_.operations;
-    if (completion.begin_cycle >= window_.opened_cycle) {
+    if (streaming_ || completion.begin_cycle >= window_.opened_cycle) {
         window_.transaction_cycles += completion.end_cycle - completion.begin_cycle;
         window_.busy_cycles += latency_cycles + 1;
         ++window_.transactions;
@@ -208,11 +219,15 @@ SimulationResult Scoreboard::result() const {
     SimulationResult result = result_;
     if (result.timed_out) return result;
     result.latency_cycles = ratio(latency_sum_, result.vectors_measured);
+    result.interval_cycles = ratio(edge_sum_, result.vectors_measured);
     result.transaction_cycles = ratio(window_.transaction_cycles, window_.transactions);
     result.sustained_operations_per_cycle = ratio(window_.operations, window_.cycles);
     result.bus_utilization = ratio(window_.bus_cycles, window_.cycles);
-    // An accelerator's next transaction begins as its last one ends.
-    result.accelerator_utilization = ratio(window_.busy_cycles, window_.transaction_cycles);
+    // Without queues, an accelerator's next transaction begins as its last one ends.
+    result.accelerator_utilization = streaming_
+                                         ? ratio(window_.operations * streaming_->interval_cycles,
+                                                 window_.cycles * std::ssize(cores_))
+                                         : ratio(window_.busy_cycles, window_.transaction_cycles);
     add_probes(result);
     return result;
 }

@@ -22,13 +22,13 @@ public:
     Scoreboard(const Operation& operation, const Reference& reference,
                const SimulationOptions& options);
 
-    /// The accelerators' cores, before the first operation.
-    void watch(std::vector<std::shared_ptr<Core>> cores);
+    /// Before the first operation.
+    void watch(const Platform& platform);
 
     const std::vector<Bits>* next_operands() override;
     void complete(const Completion& completion) override;
 
-    /// Everything but the interval and the interface's size.
+    /// Everything but the interval of overlapped operations and the interface's size.
     SimulationResult result() const;
 
 private:
@@ -59,7 +59,7 @@ private:
     std::int64_t vectors_lacking() const;
     std::optional<Issued> next_operation();
     void check(const Values& inputs, const Completion& completion);
-    void measure_core(const Core& core, std::int64_t latency_cycles);
+    void measure_core(const Core& core, std::int64_t latency_cycles, std::int64_t edges);
     void measure_platform(const Issued& issued, const Completion& completion,
                           std::int64_t latency_cycles);
     void add_probes(SimulationResult& result) const;
@@ -72,7 +72,12 @@ private:
     std::optional<Values> given_;
     std::deque<Values> edge_cases_;
     std::vector<std::shared_ptr<Core>> cores_;
+    std::optional<Streaming> streaming_;
     bool samples_further_;
+    /// The operations in which the host visits every accelerator once, and those at either end of a
+    /// stream in which the queues fill and drain.
+    std::int64_t round_ = 1;
+    std::int64_t margin_ = 0;
 
     /// Of the present stream.
     std::int64_t to_measure_;
@@ -84,6 +89,9 @@ private:
     SimulationResult result_;
     std::int64_t latency_sum_ = 0;
     double latency_squares_ = 0;
+    /// The edges that the cores took for the measured operations, and each one's edges so far.
+    std::int64_t edge_sum_ = 0;
+    std::vector<std::int64_t> edges_seen_;
     std::vector<std::int64_t> probe_sums_;
     Window window_;
 };

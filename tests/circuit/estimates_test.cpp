@@ -70,12 +70,13 @@ TEST_CASE("energy adds up outputs, input pins, clock pins and leakage") {
     r.next(c.input("a", 1) ^ r);
     c.output("y", r);
     c.output("done", c.start());
+    c.declare({.interval_cycles = 1});
     const Circuit circuit(share(c.finish()));
     const FlatNetlist flat{LoweredCircuit(circuit)};
 
     // With `a` high, the register and its XOR gate change at every edge. 700 streams are more than
     // the engine has lanes.
-    const Workload workload{{700 + Workload::spare_operands, {{"a", Bits(1, 1)}}}, true, 10};
+    const Workload workload{{700 + Workload::spare_operands, {{"a", Bits(1, 1)}}}, 2, 10};
     const Switching switching = measure_switching(circuit.top(), flat, workload);
     CHECK(switching.clocks == 700);
     const EnergyFigures figures{.output_toggle_pj = {{.xor2 = 1}, 2},
@@ -181,4 +182,18 @@ TEST_CASE("Verilog joins the latest term of a sum last") {
     const Word b = c.input("b", 4);
     c.output("y", sum({(a & b).named("late"), a, b}));
     CHECK_THAT(print_verilog(c.finish(), "top"), Catch::Contains("late ^ (a ^ b)"));
+}
+
+TEST_CASE("terms cancel in a long division, which keeps its counts as described") {
+    // Modulo the polynomial of all ones, x^11 is 1: no bit of a remainder has more than 3 terms.
+    Builder c("division");
+    c.output("y", remainder(c.input("a", 19), {10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0}));
+    const Circuit circuit(share(c.finish()));
+    const LoweredCircuit lowered(circuit);
+    CellTechnology technology;
+    technology.delay_ns.xor2 = 1;
+    const Cost cost = measure_cost(lowered, technology);
+    CHECK(cost.gates.xor_gates == count_gates(lowered).gates.xor_gates);
+    CHECK(cost.core_xor_levels == count_gates(lowered).core_xor_levels);
+    CHECK(cost.cpd_ns < cost.core_xor_levels);
 }

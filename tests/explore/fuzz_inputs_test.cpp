@@ -14,8 +14,7 @@ TEST_CASE("the fuzzer's seeds are accepted, and the inputs that once broke a par
         const std::string parser = file.path().parent_path().filename();
         const std::string name = file.path().filename();
         CAPTURE(parser, name);
-        CHECK(test::parse_as(parser, read_file(file, 1 << 20)) ==
-              !name.starts_with("bad-"));
+        CHECK(test::parse_as(parser, read_file(file, 1 << 20)) == !name.starts_with("bad-"));
         ++count;
     }
     CHECK(count >= 7);

@@ -36,7 +36,7 @@ std::string stream_in_verilog(const circuit::Block& top, const circuit::FlatNetl
         text += fmt::format("always @(posedge clk) n{} <= n{};\n", flat.first_flip_flop + i,
                             flat.flip_flop_inputs[i]);
     }
-    const int warm_up = workload.is_pipelined ? 2 : 1;
+    const int warm_up = workload.warm_up;
     const int count = static_cast<int>(workload.operands.size());
     std::string operands;
     for (int turn = 0; turn < warm_up + 2; ++turn) {
@@ -61,8 +61,8 @@ end
 endmodule
 )",
                               warm_up, flat.inputs[top.input_index("start")],
-                              flat.outputs[top.output_index("done")][0], workload.is_pipelined,
-                              operands);
+                              flat.outputs[top.output_index("done")][0],
+                              top.protocol.interval_cycles.has_value(), operands);
 }
 
 /// Adds the changes from one clock to the next, as a VCD has them just before each rising edge.
@@ -114,7 +114,7 @@ TEST_CASE("every net toggles as often as in a VCD from Icarus Verilog") {
     const circuit::FlatNetlist flat{circuit::LoweredCircuit(circuit)};
     const circuit::Workload workload{
         models::random_operands(design, streams + circuit::Workload::spare_operands, 1),
-        is_pipelined, 1000};
+        is_pipelined ? 2 : 1, 1000};
 
     circuit::Switching expected{streams, 0, std::vector<std::uint64_t>(flat.net_count())};
     const Workspace workspace;

@@ -37,6 +37,7 @@ struct Setup {
     sc_time clock_period = ns(10);
     std::optional<std::int64_t> max_latency_cycles;
     bool behind_bus = false;
+    bool is_pipeline = false;
 };
 
 /// An accelerator behind a monitor, and the means to reach it in one style.
@@ -57,7 +58,10 @@ struct Bench : sc_module {
     Bench(const sc_module_name& name, const Style& style, const Setup& setup = {})
         : sc_module(name),
           style(style),
-          device("device", aes_multiplier(),
+          device("device",
+                 setup.is_pipeline
+                     ? arch::resolve("pb-karatsuba", {{"poly", "8,4,3,1,0"}, {"stages", "3"}})
+                     : aes_multiplier(),
                  {setup.clock_period, style.pin_level, setup.max_latency_cycles, style.decoupled}) {
         port.socket.bind(monitor.from_initiator);
         if (setup.behind_bus) bus.emplace("bus", 1).port(0).bind(device.socket);
@@ -407,5 +411,56 @@ TEST_CASE("the pins take a reset in mid-operation, and inputs that change after 
         for (int i = 1; i <= 4; ++i) CHECK(edge(false, false, i, i) == (i == 4));
         CHECK(signals.read_output(0) == Bits(8, 0xc1));
         CHECK_FALSE(edge(false, false, 0, 0));
+    });
+}
+
+TEST_CASE("queued operations end one a clock, in order") {
+    in_every_style(
+        [](Bench& bench) {
+            const auto waiting = [&] { return bench.read(registers::queue_status); };
+            CHECK(bench.write(registers::operand_queue, 0x0302'1357'8357, 6) ==
+                  tlm::TLM_OK_RESPONSE);
+            CHECK(bench.read(registers::queue_status + 4) == 61);
+            bench.rest(ns(39));
+            CHECK(waiting() == 0);
+            CHECK(bench.read(registers::status) == registers::busy_bit);
+            CHECK(bench.write(registers::operand(0), 1) == tlm::TLM_GENERIC_ERROR_RESPONSE);
+            bench.rest(ns(1));
+            CHECK(waiting() == 1);
+            CHECK(bench.try_read(registers::result_queue, 2) == tlm::TLM_GENERIC_ERROR_RESPONSE);
+            bench.rest(ns(20));
+            CHECK(bench.try_read(registers::result_queue, 3) == tlm::TLM_OK_RESPONSE);
+            CHECK(bench.data == 0x06'fe'c1);
+            CHECK(bench.read(registers::latency) == 3);
+            CHECK(bench.read(registers::status) == 0);
+            CHECK(bench.interrupt_edges.empty());
+        },
+        {{.is_pipeline = true}});
+}
+
+TEST_CASE("a pipeline keeps the buffers, and its queues take only whole operations that fit") {
+    in_every_style(
+        [](Bench& bench) {
+            bench.start_product();
+            CHECK(bench.write(registers::control, registers::start_bit) ==
+                  tlm::TLM_GENERIC_ERROR_RESPONSE);
+            CHECK(bench.write(registers::operand_queue, 0, 2) == tlm::TLM_GENERIC_ERROR_RESPONSE);
+            bench.rest(ns(40));
+            CHECK(bench.read(registers::result(0)) == 0xc1);
+            CHECK(bench.write(registers::operand_queue, 0, 3) == tlm::TLM_BURST_ERROR_RESPONSE);
+            CHECK(bench.write(registers::operand_queue, Bytes(130), {on}) ==
+                  tlm::TLM_GENERIC_ERROR_RESPONSE);
+            CHECK(bench.write(registers::operand_queue, Bytes(4), {on, off, on, on}) ==
+                  tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
+            CHECK(bench.write(registers::result_queue, 0) == tlm::TLM_COMMAND_ERROR_RESPONSE);
+            CHECK(bench.read(registers::queue_status + 4) == 64);
+        },
+        {{.is_pipeline = true}});
+}
+
+TEST_CASE("a circuit that does not overlap has no queues") {
+    in_every_style([](Bench& bench) {
+        CHECK(bench.write(registers::operand_queue, 0, 2) == tlm::TLM_ADDRESS_ERROR_RESPONSE);
+        CHECK(bench.try_read(registers::queue_status) == tlm::TLM_ADDRESS_ERROR_RESPONSE);
     });
 }

@@ -1,0 +1,120 @@
+#include "arch/assembly.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "arch/blocks/timer.hpp"
+#include "base/errors.hpp"
+#include "circuit/passes/passes.hpp"
+#include "circuit/verify/overlap.hpp"
+
+namespace gfsim::arch {
+namespace {
+
+using namespace circuit;
+
+/// The default, where the architecture has a parameter of its own by that name.
+template <typename Type>
+Type pass_setting(const Architecture& architecture, const Params& params, const Parameter& pass) {
+    const Parameter* declared = architecture.find_parameter(pass.name);
+    const bool is_ours = declared != nullptr && declared->selects_pass;
+    return std::get<Type>(is_ours ? *params.find(pass.name) : pass.default_for(params, pass.name));
+}
+
+Block bare(Block logic) {
+    if (!logic.registers.empty()) {
+        throw CircuitError(fmt::format("block '{}' must be bare logic, but has the register '{}'",
+                                       logic.name, logic.registers.front().name));
+    }
+    logic.protocol = {.load = "", .end = "", .interval_cycles = 1};
+    for (const Block::Port& port : logic.inputs) logic.protocol.held.push_back(port.name);
+    return logic;
+}
+
+/// For a block that does not say how it is talked to.
+bool takes_a_load_at_every_edge(const Block& block) {
+    const auto has_bit = [&](const std::vector<Block::Port>& ports, const std::string& name) {
+        const auto port = std::ranges::find(ports, name, &Block::Port::name);
+        return port != ports.end() && block.width(port->node) == 1;
+    };
+    if (!has_bit(block.inputs, block.protocol.load) || !has_bit(block.outputs, block.protocol.end))
+        return false;
+    const Circuit circuit(share(standalone(block)));
+    const std::optional<int> latency = fixed_latency(circuit, max_stages);
+    return latency > 0 && survivors(circuit, *latency, 1) == Survivors::all;
+}
+
+/// A timer, which a restart sets back, stands in for the `done` of a block that abandons nothing.
+Block restartable(const BlockPtr& block, int latency) {
+    Builder c(block->name + "_restartable");
+    const Timer timer(c, latency);
+    const Child inner = c.instantiate("pipeline", block);
+    for (const Block::Port& port : block->inputs) {
+        inner.connect(port.name, port.name == block->protocol.load
+                                     ? c.start()
+                                     : c.input(port.name, block->width(port.node)));
+    }
+    for (const Block::Port& port : block->outputs) {
+        if (port.name != block->protocol.end) c.output(port.name, inner[port.name]);
+    }
+    Block whole = c.finish();
+    whole.operation = block->operation;
+    return whole;
+}
+
+}  // namespace
+
+Block assemble(const Architecture& architecture, const Params& params) {
+    if (!architecture.build) {
+        throw CircuitError(
+            fmt::format("architecture '{}' has no build function", architecture.name));
+    }
+    const bool optimizes = pass_setting<bool>(architecture, params, optimize());
+    const int stages = pass_setting<int>(architecture, params, pipeline_stages());
+    const bool has_registers = pass_setting<bool>(architecture, params, end_registers());
+    if (stages > 1 && !has_registers) {
+        throw Infeasible(fmt::format("stages={} needs registers=true", stages));
+    }
+
+    Block block = architecture.build(params);
+    if (!architecture.is_bit_parallel) {
+        if (!block.declares_protocol && takes_a_load_at_every_edge(block))
+            block.protocol.interval_cycles = 1;
+    } else if (stages > 1) {
+        // Cuts are best made in the final gates.
+        block = pipelined(optimizes ? optimized(block) : block, stages);
+    } else {
+        block = has_registers ? pipelined(block, 1) : bare(std::move(block));
+    }
+    if (optimizes && stages == 1) block = optimized(block);
+    block.operation = architecture.operation(params);
+    return block;
+}
+
+Block assemble_unit(const Architecture& architecture, const Params& params) {
+    Block block = assemble(architecture, params);
+    if (block.protocol.is_bare()) {
+        throw Infeasible(fmt::format("as a unit, {} needs registers=true", architecture.name));
+    }
+    if (!block.protocol.interval_cycles) return block;
+
+    constexpr int max_latency = 1 << 16;
+    const BlockPtr overlapped = share(standalone(block));
+    const Circuit circuit(overlapped);
+    const std::optional<int> latency = fixed_latency(circuit, max_latency);
+    if (!latency) {
+        throw CircuitError(fmt::format(
+            "block '{}' overlaps its operations, so its latency must be fixed, and at most {}",
+            block.name, max_latency));
+    }
+    for (int edges = 1; edges < *block.protocol.interval_cycles; edges *= 2) {
+        if (survivors(circuit, *latency, edges) != Survivors::none) continue;
+        throw Infeasible(
+            fmt::format("{} cannot be a unit: it fails if it is restarted within its interval",
+                        architecture.name));
+    }
+    return *latency > 1 ? restartable(overlapped, *latency) : block;
+}
+
+}  // namespace gfsim::arch

@@ -1,0 +1,20 @@
+// Each pass takes a block and gives a block. It is deterministic, knows no technology, and checks
+// its result against what it was given, on random states.
+#pragma once
+
+#include "circuit/block.hpp"
+
+namespace gfsim::circuit {
+
+constexpr int max_stages = 16;
+
+/// The same behaviour in every clock, from core logic with no long chains of sums, equal gates
+/// merged, sums shared, and XOR trees rebalanced. Children that are whole architectures are left
+/// as they are.
+Block optimized(const Block& block);
+
+/// Bare logic between input and output registers, cut into so many stages. It takes an operation
+/// in every clock, and has a latency of `stages`. The deepest stage has the fewest levels possible.
+Block pipelined(const Block& logic, int stages);
+
+}  // namespace gfsim::circuit
