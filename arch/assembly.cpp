@@ -42,7 +42,7 @@ bool takes_a_load_at_every_edge(const Block& block) {
         return false;
     const Circuit circuit(share(standalone(block)));
     const std::optional<int> latency = fixed_latency(circuit, max_stages);
-    return latency > 0 && survivors(circuit, *latency, 1) == Survivors::all;
+    return latency && *latency > 0 && survivors(circuit, *latency, 1) == Survivors::all;
 }
 
 /// A timer, which a restart sets back, stands in for the `done` of a block that abandons nothing.

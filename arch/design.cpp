@@ -21,15 +21,14 @@ bool is_field_key(const std::string& key) {
     return std::ranges::find(field_keys, key) != field_keys.end();
 }
 
-/// What a sub-unit takes over from the design around it: the field, d and optimize.
+/// What a sub-unit takes over from the design around it: the field, d and optimize=true.
 Params inherited(const Params& outer, const Architecture& unit) {
     Params params;
     params.set_basis(outer.basis());
     for (const auto& [key, value] : outer.entries()) {
         const Parameter* own = unit.find_parameter(key);
         if (own == nullptr) continue;
-        const bool is_optimize =
-            key == "optimize" && own->selects_pass && std::holds_alternative<bool>(value);
+        const bool is_optimize = key == "optimize" && own->selects_pass && value == Value(true);
         if (is_field_key(key) || key == "d" || is_optimize) params.set(key, value);
     }
     return params;
@@ -98,6 +97,7 @@ private:
         }
         // Setting it anew moves it behind the parameters that are declared before it.
         const Value* given = params.find(parameter.name);
+        if (given == nullptr && parameter.is_optional()) return;
         const Value value = given != nullptr ? *given : parameter.default_for(params, key);
         params.erase(parameter.name);
         params.set(parameter.name, value);

@@ -74,6 +74,10 @@ Parameter Parameter::by_default(std::string text, std::function<Value(const Para
     return std::move(*this);
 }
 
+Parameter Parameter::optional(std::string text) && {
+    return std::move(*this).by_default(std::move(text), nullptr);
+}
+
 Parameter Parameter::only_when(std::string text, std::function<bool(const Params&)> condition) && {
     applies_text = std::move(text);
     applies = std::move(condition);
@@ -211,8 +215,12 @@ Parameter optimize() {
     return for_pass(flag("optimize", "merge equal gates, share sums and rebalance XOR trees"));
 }
 
+Parameter core_stages() {
+    return integer("stages", "pipeline stages", 1, circuit::max_stages).by_default(1);
+}
+
 Parameter pipeline_stages() {
-    return for_pass(integer("stages", "pipeline stages", 1, circuit::max_stages).by_default(1));
+    return for_pass(core_stages());
 }
 
 Parameter end_registers() {

@@ -31,6 +31,8 @@ struct Parameter {
     /// The default in words; empty if a value is required.
     std::string default_text;
     std::function<Value(const Params&)> default_value;
+    /// Whether a design may lack it.
+    bool is_optional() const { return !default_text.empty() && !default_value; }
     /// For a unit: the one of them that it must offer in this design.
     std::function<std::string(const Params&)> unit_operation;
     /// If set, the parameter exists only where this holds; `applies_text` says where.
@@ -53,6 +55,9 @@ struct Parameter {
 
     Parameter by_default(const Value& value) &&;
     Parameter by_default(std::string text, std::function<Value(const Params&)> compute) &&;
+    /// Without a default: a design that does not give it does not have it. `text` says what that
+    /// means.
+    Parameter optional(std::string text) &&;
     Parameter only_when(std::string text, std::function<bool(const Params&)> condition) &&;
     Parameter checked_by(std::function<void(const Params&)> check) &&;
     Parameter defining_function() &&;
@@ -87,6 +92,8 @@ Parameter multiplier_unit();
 Parameter optimize();
 Parameter pipeline_stages();  ///< stages
 Parameter end_registers();    ///< registers
+/// `stages`, for an architecture that cuts a core of its own.
+Parameter core_stages();
 /// bus.width, bus.latency and instances, which every design takes.
 const std::vector<Parameter>& platform_parameters();
 

@@ -16,7 +16,6 @@ DEBIAN_LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
 MAIN_DESIGNS = ROOT / "bench" / "accuracy-designs.txt"
 
 
-
 def read_designs(path: Path, for_fpga: bool) -> list[str]:
     lines = path.read_text().splitlines()
     designs = [

@@ -31,6 +31,7 @@ std::vector<NodeId> Block::Register::inputs() const {
 
 std::vector<NodeId> Block::sinks() const {
     std::vector<NodeId> read;
+    read.reserve(outputs.size());
     for (const Port& port : outputs) read.push_back(port.node);
     for (const Child& child : children)
         read.insert(read.end(), child.inputs.begin(), child.inputs.end());

@@ -179,6 +179,8 @@ struct Block {
     std::string name;
     /// For a block that is a whole architecture, the name of its operation.
     std::string operation;
+    /// Lines that tell a user what was chosen in building it.
+    std::vector<std::string> notes;
     Protocol protocol;
     /// If not, the protocol is the default, until an architecture's block is seen to overlap.
     bool declares_protocol = false;

@@ -181,6 +181,10 @@ Child Builder::instantiate(const std::string& name, BlockPtr block) {
     return {*this, static_cast<int>(block_.children.size()) - 1};
 }
 
+void Builder::note(const std::string& line) {
+    if (std::ranges::count(block_.notes, line) == 0) block_.notes.push_back(line);
+}
+
 void Builder::declare(Protocol protocol) {
     block_.protocol = std::move(protocol);
     block_.declares_protocol = true;

@@ -120,6 +120,8 @@ public:
                             bool flatten = false);
     /// How the block is talked to. A controller such as Timer says so itself.
     void declare(Protocol protocol);
+    /// A line for `gfsim run` to print, on a choice that was made in building the block.
+    void note(const std::string& line);
     /// Only the top block's probes are watched.
     void probe(ProbeKind kind, const std::string& name, Word bit);
 

@@ -10,6 +10,7 @@ std::vector<Word> Builder::embed(const Block& logic, const std::vector<Word>& in
         fail("'" + logic.name + "' must be bare logic, but has the register '" +
              logic.registers.front().name + "'");
     }
+    for (const std::string& line : logic.notes) note(line);
     std::int64_t own_gates = logic.gate_bound;
     std::vector<std::vector<Word>> child_inputs;
     std::vector<std::vector<Word>> child_outputs;

@@ -40,7 +40,7 @@ Overlap measure_overlap(const circuit::Circuit& circuit, const Reference& refere
             core.read_outputs() != in_datapath(reference, reference.compute(in_flight.front()))) {
             return {.mismatch = fmt::format(
                         "at the declared interval of {}, a result is wrong or not on time",
-                        *circuit.top().protocol.interval_cycles)};
+                        circuit.top().protocol.interval_cycles.value_or(0))};
         }
         overlap = {*latency, waited};
         last_end_edge = core.edges();

@@ -7,6 +7,7 @@ namespace gfsim::arch::sources {
 constexpr const char* azarderakhsh =
     "Azarderakhsh and Mozaffari-Kermani, \"High-Performance Two-Dimensional Finite Field "
     "Multiplication and Exponentiation for Cryptographic Applications\"";
+constexpr const char* bernstein = "Bernstein, \"Batch binary Edwards\"";
 constexpr const char* choi =
     "Choi, Kim, Lee and Kim, \"Implementation and Analysis of Elliptic Curve Cryptosystems over "
     "Polynomial basis and ONB\"";

@@ -32,14 +32,15 @@ SystolicGrid::SystolicGrid(Builder& builder, const Params& params, int elements,
       elements_(elements),
       slice_(smallest_slice({m_, params.integer("T")})) {
     if (params.flag("overlap")) {
-        tokens_.emplace(c_, latency, passes_);
+        controller_.emplace<Tokens>(c_, latency, passes_);
     } else {
-        timer_.emplace(c_, latency);
+        controller_.emplace<Timer>(c_, latency);
     }
 }
 
 Word SystolicGrid::during(int first, int clocks) {
-    return tokens_ ? tokens_->during(first, clocks) : timer_->before(first + clocks);
+    if (Tokens* tokens = std::get_if<Tokens>(&controller_)) return tokens->during(first, clocks);
+    return std::get<Timer>(controller_).before(first + clocks);
 }
 
 Word SystolicGrid::collect(Word sum, int stride) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <map>
-#include <optional>
+#include <variant>
 #include <vector>
 
 #include "arch/blocks/timer.hpp"
@@ -47,8 +47,7 @@ private:
     circuit::Word during(int first, int clocks);
 
     circuit::Builder& c_;
-    std::optional<Timer> timer_;
-    std::optional<circuit::Tokens> tokens_;
+    std::variant<std::monostate, Timer, circuit::Tokens> controller_;
     int latency_;
     int m_;
     int d_;

@@ -21,6 +21,8 @@ public:
     circuit::Word at(int clock);
     /// From a flip-flop: high in clocks 1 to `clock` - 1, and then low up to the latency.
     circuit::Word before(int clock);
+    /// High in the given clock, which may be 0, and low from the next up to the latency.
+    circuit::Word until(int clock) { return clock == 0 ? c_.start() : before(clock + 1); }
 
 private:
     circuit::Builder& c_;

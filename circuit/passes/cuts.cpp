@@ -65,11 +65,14 @@ private:
 
 class Cutter {
 public:
-    Cutter(const Network& network, int stages)
+    Cutter(const Network& network, int stages, int levels_after)
         : network_(network), stages_(network.net_count()), readers_(network.net_count()) {
         std::vector<int> levels(network.first_gate());
         add_levels(network.gates, levels);
-        stage_levels_ = ceil_div(std::ranges::max(levels), stages);
+        const int depth = std::ranges::max(levels);
+        // At most, they have the last stage to themselves.
+        levels_after_ = std::min(levels_after, ceil_div(depth, stages - 1));
+        stage_levels_ = ceil_div(depth + levels_after_, stages);
         for (Net net = network.first_gate(); net < stages_.size(); ++net) {
             for (const Net input : inputs(net)) {
                 if (!is_constant(input)) readers_[input].push_back(net);
@@ -114,6 +117,7 @@ private:
     std::vector<FlowGraph::Vertex> add_vertices(int cut, int stages_after, FlowGraph& graph) const {
         std::vector<int> depths(stages_.size());
         std::vector<int> heights(stages_.size());
+        if (cut + stages_after == stages_.back()) heights.back() = levels_after_;
         for (Net net = network_.first_gate(); net < readers_.size(); ++net) {
             const auto [a, b, c] = inputs(net);
             if (is_beside(net, cut)) depths[net] = 1 + std::max({depths[a], depths[b], depths[c]});
@@ -163,12 +167,13 @@ private:
     std::vector<int> stages_;
     std::vector<std::vector<Net>> readers_;
     int stage_levels_ = 0;
+    int levels_after_ = 0;
 };
 
 }  // namespace
 
-std::vector<int> assign_stages(const Network& network, int stages) {
-    Cutter cutter(network, stages);
+std::vector<int> assign_stages(const Network& network, int stages, int levels_after) {
+    Cutter cutter(network, stages, levels_after);
     for (int cut = 1; cut < stages; ++cut) cutter.place(cut, stages - cut);
     constexpr int max_sweeps = 3;
     bool has_moved = stages > 2;

@@ -2,7 +2,7 @@
 // its result against what it was given, on random states.
 #pragma once
 
-#include "circuit/block.hpp"
+#include "circuit/builder.hpp"
 
 namespace gfsim::circuit {
 
@@ -16,5 +16,10 @@ Block optimized(const Block& block);
 /// Bare logic between input and output registers, cut into so many stages. It takes an operation
 /// in every clock, and has a latency of `stages`. The deepest stage has the fewest levels possible.
 Block pipelined(const Block& logic, int stages);
+
+/// The same cuts within the block of the inputs, without the registers at the ends. The last stage
+/// leaves room for so many levels of the caller's. Gives the outputs, `stages` - 1 clocks later.
+std::vector<Word> in_stages(const Block& logic, const std::vector<Word>& inputs, int stages,
+                            int levels_after = 0);
 
 }  // namespace gfsim::circuit

@@ -23,8 +23,8 @@ Network flat_network(const Block& logic) {
 }
 
 /// Each takes the outputs of the one before. A net that a later stage reads is handed on.
-std::vector<Network> cut_apart(const Network& whole, int stages) {
-    const std::vector<int> stage_of = assign_stages(whole, stages);
+std::vector<Network> cut_apart(const Network& whole, int stages, int levels_after) {
+    const std::vector<int> stage_of = assign_stages(whole, stages, levels_after);
     std::vector<int> last_read(whole.net_count());
     for (Net net = whole.first_gate(); net < whole.net_count(); ++net) {
         for (const Net input : whole.gates[net - whole.first_gate()].inputs)
@@ -77,10 +77,15 @@ void require_same_results(const std::string& name, const Network& whole,
     }
 }
 
-std::vector<Word> add_stages(Builder& c, const Block& logic, const std::vector<Word>& inputs,
-                             int stages) {
+}  // namespace
+
+std::vector<Word> in_stages(const Block& logic, const std::vector<Word>& inputs, int stages,
+                            int levels_after) {
+    Builder& c = inputs.at(0).builder();
+    if (stages == 1) return c.embed(logic, inputs);
+    for (const std::string& line : logic.notes) c.note(line);
     const Network whole = flat_network(logic);
-    std::vector<Network> parts = cut_apart(whole, stages);
+    std::vector<Network> parts = cut_apart(whole, stages, levels_after);
     require_same_results(logic.name, whole, parts);
     Word value = concat(inputs);
     for (int stage = 1; stage <= stages; ++stage) {
@@ -96,8 +101,6 @@ std::vector<Word> add_stages(Builder& c, const Block& logic, const std::vector<W
     return outputs;
 }
 
-}  // namespace
-
 Block pipelined(const Block& logic, int stages) {
     Builder c(logic.name);
     c.start();
@@ -109,8 +112,7 @@ Block pipelined(const Block& logic, int stages) {
         const Word input = c.input(port.name, width);
         inputs.push_back(stages == 1 ? held.on_start(input) : held.next(input));
     }
-    std::vector<Word> outputs =
-        stages == 1 ? c.embed(logic, inputs) : add_stages(c, logic, inputs, stages);
+    std::vector<Word> outputs = in_stages(logic, inputs, stages);
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         outputs[i] =
             c.reg(outputs.size() == 1 ? "z" : "z_" + logic.outputs[i].name, outputs[i].width())

@@ -1,6 +1,7 @@
 #include "circuit/passes/sums.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 #include <queue>
@@ -26,13 +27,32 @@ struct Tree {
     double room = 1;
 };
 
+bool is_sum_gate(const Gate& gate) {
+    return gate.kind == GateKind::xor2 && !gate.is_mask;
+}
+
+/// By net: it is a sum or an input that only one other sum reads.
+std::vector<bool> find_inner_gates(const Network& network) {
+    // A reader that is no sum counts double.
+    std::vector<int> readers(network.net_count());
+    for (const Net net : network.outputs) readers[net] += 2;
+    for (const Gate& gate : network.gates) {
+        for (const Net input : gate.inputs) readers[input] += is_sum_gate(gate) ? 1 : 2;
+    }
+    std::vector<bool> is_inner(readers.size());
+    for (Net net = 0; net < readers.size(); ++net)
+        is_inner[net] =
+            readers[net] == 1 &&
+            (net < network.first_gate() || is_sum_gate(network.gates[net - network.first_gate()]));
+    return is_inner;
+}
+
 class Sums {
 public:
     Sums(const Network& network, std::span<const int> arrivals)
         : network_(network),
           levels_(arrivals.begin(), arrivals.end()),
-          is_inner_(network.net_count()) {
-        find_inner_gates();
+          is_inner_(find_inner_gates(network)) {
         for (Net net = network.first_gate(); net < network.net_count(); ++net) {
             const auto [a, b, c] = gate(net).inputs;
             levels_.push_back(is_sum(net) && !is_inner_[net]
@@ -95,21 +115,7 @@ public:
 
 private:
     const Gate& gate(Net net) const { return network_.gates[net - network_.first_gate()]; }
-    bool is_sum(Net net) const {
-        return net >= network_.first_gate() && gate(net).kind == GateKind::xor2 &&
-               !gate(net).is_mask;
-    }
-
-    void find_inner_gates() {
-        // A reader that is no sum counts double.
-        std::vector<int> readers(network_.net_count());
-        for (const Net net : network_.outputs) readers[net] += 2;
-        for (Net net = network_.first_gate(); net < readers.size(); ++net) {
-            for (const Net input : gate(net).inputs) readers[input] += is_sum(net) ? 1 : 2;
-        }
-        for (Net net = network_.first_gate(); net < readers.size(); ++net)
-            is_inner_[net] = is_sum(net) && readers[net] == 1;
-    }
+    bool is_sum(Net net) const { return net >= network_.first_gate() && is_sum_gate(gate(net)); }
 
     /// Returns the least level that its root can have.
     int add_tree(Net root) {
@@ -118,7 +124,7 @@ private:
             const Net net = pending.back();
             pending.pop_back();
             for (const Net input : std::span(gate(net).inputs).first(2))
-                (is_inner_[input] ? pending : found).push_back(input);
+                (is_sum(input) && is_inner_[input] ? pending : found).push_back(input);
         }
         std::ranges::sort(found);
         Tree& tree = trees_.emplace_back(Tree{root});
@@ -215,6 +221,31 @@ Network with_sums_rebuilt(const Network& network, std::span<const int> arrivals)
     Sums sums(network, arrivals);
     sums.share_pairs();
     return sums.build(arrivals);
+}
+
+Forecast::Forecast(Network network)
+    : network_(std::move(network)), is_inner_(find_inner_gates(network_)) {}
+
+std::vector<double> Forecast::output_weights(std::vector<double> weights) const {
+    const auto read = [&](Net net) {
+        constexpr std::uint64_t mantissa = (std::uint64_t{1} << 52) - 1;
+        const auto power_of_two =
+            (std::bit_cast<std::uint64_t>(weights[net]) + mantissa) & ~mantissa;
+        return is_inner_[net] ? weights[net] : std::bit_cast<double>(power_of_two);
+    };
+    weights.reserve(network_.net_count());
+    for (const Gate& gate : network_.gates) {
+        const double a = read(gate.inputs[0]);
+        const double b = read(gate.inputs[1]);
+        // A term that is very early must not vanish in the sum.
+        constexpr double least_growth = 1 + 0x1p-40;
+        weights.push_back(is_sum_gate(gate) ? std::max(a + b, std::max(a, b) * least_growth)
+                                            : 2 * std::max({a, b, read(gate.inputs[2])}));
+    }
+    std::vector<double> at_outputs;
+    at_outputs.reserve(network_.outputs.size());
+    for (const Net net : network_.outputs) at_outputs.push_back(weights[net]);
+    return at_outputs;
 }
 
 }  // namespace gfsim::circuit

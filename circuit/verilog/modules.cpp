@@ -165,7 +165,7 @@ private:
 
 std::string protocol_comment(const Protocol& protocol) {
     if (protocol.is_bare()) return "// The outputs follow the inputs; there is no clock.\n";
-    const std::string handshake =
+    std::string handshake =
         "// rst is synchronous and active high. The rising edge that sees start loads the inputs;\n"
         "// the outputs are valid in the one clock in which done is high.\n";
     if (!protocol.interval_cycles) return handshake;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/errors.hpp"
 #include "circuit/estimate/cost.hpp"
@@ -24,6 +25,17 @@ int multipliers_within(const circuit::Block& block) {
                      : multipliers_within(*child.block);
     }
     return count;
+}
+
+/// Once for each different block.
+void add_notes(const circuit::Block& block, const std::string& prefix,
+               std::vector<std::string>& notes) {
+    for (const std::string& line : block.notes) notes.push_back(prefix + line);
+    std::set<const circuit::Block*> seen;
+    for (const circuit::Block::Child& child : block.children) {
+        if (seen.insert(child.block.get()).second)
+            add_notes(*child.block, prefix + child.name + ": ", notes);
+    }
 }
 
 /// Makes the figures of one accelerator those of all.
@@ -120,7 +132,10 @@ Record cost_circuit(const Job& job, const circuit::Circuit& circuit,
         record.set("energy_pj",
                    measure_energy_pj(job, lowered, job.technology->energy(), run, cost.cpd_ns));
     }
-    if (job.with_critical_path) record.critical_path = cost.critical_path;
+    if (job.with_explanations) {
+        record.critical_path = cost.critical_path;
+        add_notes(circuit.top(), "", record.notes);
+    }
     const int multipliers = multipliers_within(circuit.top());
     if (multipliers > 0 && !record.number("multipliers")) record.set("multipliers", multipliers);
     return record;

@@ -52,6 +52,8 @@ public:
     NamedValues<std::string> expected;
     std::vector<circuit::BlockCost> blocks;
     std::vector<circuit::PathStep> critical_path;
+    /// What was chosen in building the circuit, such as a recursion.
+    std::vector<std::string> notes;
     /// Clocks in each phase of an operation.
     NamedValues<double> phases;
     /// The share of the latency for which each unit is busy.

@@ -90,7 +90,7 @@ Json params_json(const arch::Params& params) {
 Json Record::to_json() const {
     Json json = Json::object();
     // An ordered object copies its members whenever it grows.
-    constexpr std::size_t detail_keys = 7;
+    constexpr std::size_t detail_keys = 8;
     json.get_ref<Json::object_t&>().reserve(cells_.size() + detail_keys);
     for (std::size_t i = 0; i < cells_.size(); ++i) {
         const std::string name(result_fields()[i].name);
@@ -101,6 +101,7 @@ Json Record::to_json() const {
     write_named(json, "expected", expected);
     write_named(json, "phases", phases);
     write_named(json, "utilization", utilization);
+    if (!notes.empty()) json["notes"] = notes;
     for (const auto& block : blocks) json["blocks"].push_back(block_json(block));
     for (const auto& step : critical_path) json["critical_path"].push_back(step_json(step));
     return json;
@@ -129,6 +130,7 @@ Record Record::from_json_line(std::string_view line) {
     read_named(json, "expected", record.expected);
     read_named(json, "phases", record.phases);
     read_named(json, "utilization", record.utilization);
+    for (const Json& line : json["notes"]) record.notes.push_back(line);
     for (const Json& block : json["blocks"]) record.blocks.push_back(block_from(block));
     for (const Json& step : json["critical_path"]) record.critical_path.push_back(step_from(step));
     return record;

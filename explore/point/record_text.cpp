@@ -94,6 +94,12 @@ Table blocks(const Record& record) {
     return table;
 }
 
+Table notes(const Record& record) {
+    Table table;
+    for (const std::string& line : record.notes) table.add({line});
+    return table;
+}
+
 Table activity(const Record& record) {
     Table table("lr");
     for (const auto& [phase, cycles] : record.phases)
@@ -139,6 +145,7 @@ std::string record_text(const Record& record) {
     text += section("In " + record.text("technology"), figures(record));
     text += section("Gates", gates(record));
     text += section("Area by block", blocks(record));
+    text += section("How it is built", notes(record));
     text += section("One operation", activity(record));
     return text + section("Critical path", critical_path(record));
 }

@@ -122,7 +122,7 @@ Config read_config(JsonNode contents, const fs::path& path) {
             .space = std::move(space),
             .goals = goals,
             .common = {.simulation = read_simulation(root),
-                       .with_critical_path = false,
+                       .with_explanations = false,
                        .with_energy = wants_energy(root, goals, technologies),
                        .limits = read_limits(root)},
             .synthesis = read_synthesis_plan(root, goals, technologies, path.parent_path()),

@@ -18,6 +18,21 @@ Reference shifted_product(const arch::Params& params) {
     }};
 }
 
+/// Without a modulus.
+Reference polynomial_product(const arch::Params& params) {
+    const int width = 2 * params.integer("m") - 1;
+    return {.compute = [width](const Values& in) -> Values {
+                const Bits& a = in.at("a");
+                const Bits b = in.at("b").resized(width);
+                Bits sum(width);
+                for (int i = 0; i < a.width(); ++i) {
+                    if (a[i]) sum ^= b.rotated(i);
+                }
+                return {{"result", sum}};
+            },
+            .widths = {{"result", width}}};
+}
+
 Reference double_product(const arch::Params& params) {
     return {[field = field_of(params)](const Values& in) -> Values {
         return {{"result", field->multiply(field->multiply(in.at("a"), in.at("b")), in.at("c"))}};
@@ -43,6 +58,7 @@ Operation one_result(std::string name, std::vector<std::string> inputs,
 
 const OperationRegistration mul(one_result("mul", {"a", "b"}, product));
 const OperationRegistration spb_mul(one_result("spb_mul", {"a", "b"}, shifted_product));
+const OperationRegistration poly_mul(one_result("poly_mul", {"a", "b"}, polynomial_product));
 const OperationRegistration double_mul(one_result("double_mul", {"a", "b", "c"}, double_product));
 const OperationRegistration sqr(one_result("sqr", {"a"}, square));
 

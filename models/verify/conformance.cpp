@@ -89,15 +89,16 @@ private:
 
     /// Enough to fill the circuit twice, and the last of them are left in flight.
     void stream(std::int64_t latency, std::int64_t longest_gap) {
+        const std::int64_t interval = top_.protocol.edges_to_next_load(latency);
         const std::string when = longest_gap == 0
-                                     ? fmt::format("at the declared interval of {}", *interval_)
+                                     ? fmt::format("at the declared interval of {}", interval)
                                      : "with gaps between overlapped operations";
-        for (std::int64_t i = 0; i < 2 * latency / *interval_ + 4; ++i) {
+        for (std::int64_t i = 0; i < 2 * latency / interval + 4; ++i) {
             load(random_inputs(), when);
             if (generator_() % 2 == 0) idle(between(0, longest_gap), when);
         }
         if (longest_gap == 0) return;
-        for (std::int64_t i = 0; i < latency / *interval_; ++i) load(random_inputs(), when);
+        for (std::int64_t i = 0; i < latency / interval; ++i) load(random_inputs(), when);
     }
 
     void idle(std::int64_t edges, const std::string& when) {

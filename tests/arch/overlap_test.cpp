@@ -64,7 +64,7 @@ TEST_CASE("a design that claims too short an interval fails its check and its pr
     REQUIRE(block.protocol.interval_cycles == design.params.integer("n"));
     CHECK_NOTHROW(check(design, block));
     CHECK(prove(design, block).proved);
-    --*block.protocol.interval_cycles;
+    block.protocol.interval_cycles = block.protocol.interval_cycles.value_or(0) - 1;
     CHECK_THROWS_WITH(check(design, block), Catch::Contains("at the declared interval of 3"));
     CHECK_THAT(prove(design, block).reason, Catch::Contains("with other operations in flight"));
 }

@@ -111,7 +111,7 @@ TEST_CASE("no stage is deeper than it must be") {
     for (int seed = 0; seed < 40; ++seed) {
         const Network network = network_of(RandomLogic(seed).build_bare());
         const int stages = 2 + seed % 4;
-        const std::vector<int> stage_of = assign_stages(network, stages);
+        const std::vector<int> stage_of = assign_stages(network, stages, 0);
         std::vector<int> levels(network.first_gate());
         for (const Gate& gate : network.gates) {
             int level = 1;

@@ -262,3 +262,9 @@ def test_out_without_python_still_writes_the_data(compare, tmp_path):
     assert done.returncode == 0
     assert "Python" in done.stderr
     assert {path.name for path in (tmp_path / "out").iterdir()} == {"compare.csv", "compare.json"}
+
+
+def test_what_is_said_to_be_below_bernstein_is(shipped):
+    rows = [row for (paper, _), row in shipped.items() if paper == "bernstein"]
+    assert len(rows) == 7
+    assert all(row["ours"] < row["printed"] for row in rows)

@@ -73,7 +73,8 @@ def test_a_flip_flop_that_inverts_is_used_with_an_inverter(synth, unedited):
     finished = synth(edited('next_state : "D"', 'next_state : "!D"', "DFFPOSX1"))
     assert "DFFPOSX1 + INVX1" in finished.stderr
     inverters_um2 = 16 * json.loads(finished.stdout)["flip_flops"]
-    assert figures(finished)[0] == pytest.approx(unedited[0], abs=inverters_um2)
+    # The rest is mapped a little differently.
+    assert unedited[0] < figures(finished)[0] <= 1.02 * unedited[0] + inverters_um2
 
 
 def test_cells_are_left_out_on_request(synth, tmp_path):

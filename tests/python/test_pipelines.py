@@ -85,3 +85,25 @@ def test_what_a_design_cannot_honour_is_refused_by_name(gfsim, line, cause):
 def test_units_are_optimised_with_their_owner(run):
     line = "pb-itoh-tsujii m=31 multiplier=pb-karatsuba optimize=true"
     assert run(line)["xor_gates"] < run(line, "multiplier.optimize=false")["xor_gates"]
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        "pb-recursive m=8",
+        "pb-recursive m=40 unreduced=true",
+        "pb-recursive m=163 levels=40 stages=2",
+        "pb-digit-recursive m=47 d=16 stages=3",
+        "pb-serial-karatsuba m=47 splits=2 stages=2",
+    ],
+)
+def test_a_recursive_multiplier_is_proved_and_shows_its_recursion(gfsim, run, design):
+    assert json.loads(gfsim("prove", *design.split(), "--json").stdout)["proved"]
+    first = run(design)["notes"][0]
+    assert re.fullmatch(r"M\(\d+\): \S+ of .*M.*", first)
+    assert first in gfsim("run", *design.split()).stdout
+
+
+def test_a_recursive_unit_is_optimised_though_its_owner_is_not(run):
+    params = run("pb-itoh-tsujii m=31 multiplier=pb-recursive")["params"]
+    assert (params["optimize"], params["multiplier.optimize"]) == (False, True)
