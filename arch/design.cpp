@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <utility>
 
 #include "arch/assembly.hpp"
 #include "base/errors.hpp"
@@ -52,7 +53,8 @@ void require_suitable(const std::string& key, const Architecture& unit,
 /// Completes the parameters of one design and of its sub-units, and notes which keys it took.
 class Resolver {
 public:
-    explicit Resolver(const Settings& settings) : settings_(settings) {}
+    Resolver(const Settings& settings, Chooser chooser)
+        : settings_(settings), chooser_(std::move(chooser)) {}
 
     /// Adds to `params`, which is left as far as it got if this throws. `prefix` is "" or "unit.".
     void complete(const std::vector<Parameter>& declared, const std::string& prefix,
@@ -68,11 +70,16 @@ public:
         }
         // Units inherit from the parameters of passes, which come last.
         for (const Parameter& parameter : declared) {
-            if (parameter.selects_pass && !params.has(parameter.name))
+            if (!parameter.selects_pass || params.has(parameter.name)) continue;
+            if (prefix.empty() || parameter.name != "optimize")
+                choose(parameter, prefix + parameter.name, params);
+            if (!params.has(parameter.name))
                 params.set(parameter.name, parameter.default_for(params, parameter.name));
         }
         for (const Parameter& parameter : declared) complete_one(parameter, prefix, params);
     }
+
+    void stop_choosing() { chooser_ = nullptr; }
 
     /// An infeasible design may not have got as far as the keys of its sub-units.
     std::map<std::string, std::string> unused(bool is_complete) const {
@@ -88,6 +95,14 @@ public:
     }
 
 private:
+    void choose(const Parameter& parameter, const std::string& key, Params& params) const {
+        if (!chooser_ || !parameter.is_searched || !parameter.follows_from.empty()) return;
+        if (const std::optional<Value> value = chooser_(key, parameter, params)) {
+            params.set(parameter.name, *value);
+            params.note_given(parameter.name);
+        }
+    }
+
     void complete_one(const Parameter& parameter, const std::string& prefix, Params& params) {
         const std::string key = prefix + parameter.name;
         if (parameter.applies && !parameter.applies(params)) {
@@ -95,6 +110,12 @@ private:
             inapplicable_[key] = parameter.applies_text;
             return;
         }
+        // The first unit of a design takes its d, and each further one may have its own.
+        const bool is_open =
+            params.has(parameter.name)
+                ? parameter.name == "d" && !params.was_given("d") && !follows_owner_
+                : !is_field_key(parameter.name);
+        if (is_open && !parameter.selects_pass) choose(parameter, key, params);
         // Setting it anew moves it behind the parameters that are declared before it.
         const Value* given = params.find(parameter.name);
         if (given == nullptr && parameter.is_optional()) return;
@@ -121,8 +142,11 @@ private:
                 }
             }
         };
+        const std::string owner = key.substr(0, key.size() - parameter.name.size());
+        const bool owner_followed = std::exchange(follows_owner_, owners_.insert(owner).second);
         try {
             complete(unit.parameters, key + ".", inner);
+            follows_owner_ = owner_followed;
         } catch (const Infeasible& error) {
             record();
             throw Infeasible(fmt::format("{}={}: {}", key, unit.name, error.what()));
@@ -135,6 +159,10 @@ private:
     }
 
     const Settings& settings_;
+    Chooser chooser_;
+    /// The prefixes of the designs that have had a unit, and whether this one is its owner's first.
+    std::set<std::string> owners_;
+    bool follows_owner_ = true;
     std::set<std::string> taken_;
     std::map<std::string, std::string> inapplicable_;
 };
@@ -197,13 +225,19 @@ Design resolve(std::string_view architecture, const Settings& settings) {
 }
 
 Design resolve_leniently(const Architecture& architecture, const Settings& settings) {
-    Resolver resolver(settings);
+    return resolve_leniently(architecture, settings, nullptr);
+}
+
+Design resolve_leniently(const Architecture& architecture, const Settings& settings,
+                         const Chooser& chooser) {
+    Resolver resolver(settings, chooser);
     Design design{&architecture};
     try {
         resolver.complete(architecture.parameters, "", design.params);
     } catch (const Infeasible& error) {
         design.infeasible_reason = error.what();
     }
+    resolver.stop_choosing();
     resolver.complete(platform_parameters(), "", design.platform);
     design.unused = resolver.unused(design.feasible());
     return design;

@@ -43,6 +43,15 @@ Design resolve(std::string_view architecture, const Settings& settings);
 /// recorded. Still throws BadInput for a value that can never be valid.
 Design resolve_leniently(const Architecture& architecture, const Settings& settings);
 
+/// Is asked for each parameter that the settings leave open, with its dotted key and the parameters
+/// before it. It gives a value, or nothing for the default.
+using Chooser =
+    std::function<std::optional<Value>(const std::string& key, const Parameter&, const Params&)>;
+
+/// For a point of a search; otherwise the same.
+Design resolve_leniently(const Architecture& architecture, const Settings& settings,
+                         const Chooser& chooser);
+
 /// The architectures that a unit parameter of `owner` can name, in some design.
 std::vector<const Architecture*> units_for(const Architecture& owner, const Parameter& unit);
 

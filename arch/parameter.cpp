@@ -10,6 +10,7 @@
 #include "arch/architecture.hpp"
 #include "arith/normal_basis.hpp"
 #include "base/errors.hpp"
+#include "base/integers.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "circuit/passes/passes.hpp"
@@ -34,6 +35,16 @@ int parse_in_range(const Parameter& parameter, const std::string& text) {
         throw BadInput(fmt::format("{} is not a power of two", *value));
     }
     return static_cast<int>(*value);
+}
+
+Value parse_real(const Parameter& parameter, const std::string& text) {
+    const std::optional<double> value = parse_number(text);
+    if (!value || *value <= parameter.least || *value > parameter.greatest) {
+        throw BadInput(fmt::format("{} is not a number above {} and up to {}", quote(text),
+                                   parameter.least, parameter.greatest));
+    }
+    const auto whole = static_cast<int>(*value);
+    return whole == *value ? Value(whole) : Value(*value);
 }
 
 bool parse_flag(const std::string& text) {
@@ -89,9 +100,24 @@ Parameter Parameter::checked_by(std::function<void(const Params&)> check) && {
     return std::move(*this);
 }
 
+Parameter Parameter::worth_trying(std::function<std::vector<int>(const Params&)> values) && {
+    values_worth_trying = std::move(values);
+    return std::move(*this);
+}
+
+Parameter Parameter::worth_trying(std::vector<int> values) && {
+    return std::move(*this).worth_trying(
+        [values = std::move(values)](const Params&) { return values; });
+}
+
+Parameter Parameter::not_searched() && {
+    is_searched = false;
+    return std::move(*this);
+}
+
 Parameter Parameter::defining_function() && {
     defines_function = true;
-    return std::move(*this);
+    return std::move(*this).not_searched();
 }
 
 Parameter Parameter::at_most_m() && {
@@ -117,6 +143,8 @@ Value Parameter::parse(const std::string& shown_name, const std::string& text) c
         switch (kind) {
         case Kind::integer:
             return parse_in_range(*this, text);
+        case Kind::real:
+            return parse_real(*this, text);
         case Kind::flag:
             return parse_flag(text);
         case Kind::choice:
@@ -159,10 +187,20 @@ Parameter unit(std::string name, std::string help, const std::string& operation)
     return parameter;
 }
 
+std::vector<int> even_shares(int total) {
+    std::vector<int> shares;
+    for (int turns = total; turns >= 1; --turns) {
+        if (shares.empty() || shares.back() != ceil_div(total, turns))
+            shares.push_back(ceil_div(total, turns));
+    }
+    return shares;
+}
+
 Parameter field_degree() {
     Parameter m = integer("m", "field degree", 2, arith::max_degree);
     m.follows_from = {"m", "poly"};
-    return std::move(m).by_default("", [](const Params& p) { return p.modulus().degree(); });
+    return std::move(m).not_searched().by_default(
+        "", [](const Params& p) { return p.modulus().degree(); });
 }
 
 Parameter basis_type() {
@@ -195,6 +233,7 @@ Parameter digit_size() {
     return integer("d", "digit size, from 1 to m", 1, arith::max_degree)
         .by_default("min(8, m)",
                     [](const Params& p) { return std::min(default_digit_size, p.integer("m")); })
+        .worth_trying([](const Params& p) { return even_shares(p.integer("m")); })
         .at_most_m();
 }
 
@@ -208,7 +247,13 @@ Parameter multiplier_unit() {
 Parameter schoolbook_cutoff() {
     constexpr int default_cutoff = 8;
     return integer("cutoff", "largest size that is not split further", 1, arith::max_degree)
-        .by_default(default_cutoff);
+        .by_default(default_cutoff)
+        .worth_trying([](const Params& p) {
+            const int ways = p.has("split") ? p.integer("split") : 2;
+            std::vector<int> sizes{p.integer("m")};
+            while (sizes.front() > 1) sizes.insert(sizes.begin(), ceil_div(sizes.front(), ways));
+            return sizes;
+        });
 }
 
 Parameter optimize() {
@@ -216,7 +261,9 @@ Parameter optimize() {
 }
 
 Parameter core_stages() {
-    return integer("stages", "pipeline stages", 1, circuit::max_stages).by_default(1);
+    return integer("stages", "pipeline stages", 1, circuit::max_stages)
+        .by_default(1)
+        .worth_trying({1, 2, 3, 4, 5, 6, 8, 11, 16});
 }
 
 Parameter pipeline_stages() {
@@ -224,8 +271,10 @@ Parameter pipeline_stages() {
 }
 
 Parameter end_registers() {
-    return for_pass(
-        flag("registers", "registers at both ends; false leaves the bare logic").by_default(true));
+    // Bare logic would win every search, by leaving its registers to the user.
+    return for_pass(flag("registers", "registers at both ends; false leaves the bare logic")
+                        .by_default(true)
+                        .not_searched());
 }
 
 const std::vector<Parameter>& platform_parameters() {
@@ -238,7 +287,10 @@ const std::vector<Parameter>& platform_parameters() {
         }(),
         integer("bus.latency", "clocks that the bus adds to each transaction", 0, 1'000'000)
             .by_default(0),
-        integer("instances", "accelerators on the bus", 1, 64).by_default(1)};
+        integer("instances", "accelerators on the bus", 1, 64).by_default(1),
+        Parameter{"clock_mhz", Parameter::Kind::real, "the clock that the design is run at", 0,
+                  1'000'000}
+            .optional("its own fmax_mhz")};
     return parameters;
 }
 

@@ -18,12 +18,13 @@ struct Parameter {
         modulus,  ///< an irreducible polynomial
         element,  ///< hex, stored as text in the form 0x1b
         unit,     ///< the name of an architecture, whose own parameters are dotted
+        real,     ///< above `least`
     };
 
     std::string name;
     Kind kind;
     std::string help;
-    /// The range outside which an integer can never be valid.
+    /// The range outside which a number can never be valid.
     int least = 0;
     int greatest = 0;
     /// For a unit, the operations that it may be asked for.
@@ -40,6 +41,12 @@ struct Parameter {
     std::string applies_text;
     /// Each throws Infeasible if the value does not go with the others.
     std::vector<std::function<void(const Params&)>> checks;
+
+    /// For an integer: the values that a search tries, ascending. If this is not set, it tries a
+    /// ladder of them. It tries every value of a flag, a choice or a unit.
+    std::function<std::vector<int>(const Params&)> values_worth_trying;
+    /// If not, a search leaves it as it is.
+    bool is_searched = true;
 
     /// If not empty, a design must give one of these keys, from which the default then follows.
     std::vector<std::string> follows_from;
@@ -60,10 +67,14 @@ struct Parameter {
     Parameter optional(std::string text) &&;
     Parameter only_when(std::string text, std::function<bool(const Params&)> condition) &&;
     Parameter checked_by(std::function<void(const Params&)> check) &&;
+    Parameter worth_trying(std::function<std::vector<int>(const Params&)> values) &&;
+    Parameter worth_trying(std::vector<int> values) &&;
+    Parameter not_searched() &&;
     Parameter defining_function() &&;
     /// Infeasible above the field degree.
     Parameter at_most_m() &&;
 
+    bool is_number() const { return kind == Kind::integer || kind == Kind::real; }
     /// Throws BadInput, naming `shown_name`, if a value is required.
     Value default_for(const Params& params, const std::string& shown_name) const;
     /// Throws BadInput, naming `shown_name`, for a value that can never be valid.
@@ -79,13 +90,17 @@ Parameter element(std::string name, std::string help);
 /// A sub-unit in the design's own field and basis.
 Parameter unit(std::string name, std::string help, const std::string& operation);
 
+/// Every different ⌈total / n⌉, ascending: the least share that gets it done in n turns.
+std::vector<int> even_shares(int total);
+
 // Parameters that many architectures share.
 
-Parameter field_degree();       ///< m
-Parameter basis_type();         ///< T
-Parameter modulus();            ///< poly
-Parameter digit_size();         ///< d
-Parameter schoolbook_cutoff();  ///< cutoff
+Parameter field_degree();  ///< m
+Parameter basis_type();    ///< T
+Parameter modulus();       ///< poly
+Parameter digit_size();    ///< d
+/// `cutoff`, for a recursion that divides by the parameter `split`, or else by two.
+Parameter schoolbook_cutoff();
 /// The unit "multiplier": by default gnb-dl-pipo or pb-digit-serial.
 Parameter multiplier_unit();
 /// Registration adds these where they apply, unless the architecture has one of the same name.
@@ -94,7 +109,7 @@ Parameter pipeline_stages();  ///< stages
 Parameter end_registers();    ///< registers
 /// `stages`, for an architecture that cuts a core of its own.
 Parameter core_stages();
-/// bus.width, bus.latency and instances, which every design takes.
+/// bus.width, bus.latency, instances and clock_mhz, which every design takes.
 const std::vector<Parameter>& platform_parameters();
 
 }  // namespace gfsim::arch

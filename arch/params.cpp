@@ -21,7 +21,14 @@ const Type& get(const Params& params, std::string_view name, const char* type_na
 
 }  // namespace
 
+std::optional<double> to_number(const Value& value) {
+    if (const auto* integer = std::get_if<int>(&value)) return *integer;
+    if (const auto* real = std::get_if<double>(&value)) return *real;
+    return std::nullopt;
+}
+
 std::string to_text(const Value& value) {
+    if (const auto* real = std::get_if<double>(&value)) return fmt::format("{}", *real);
     if (const auto* integer = std::get_if<int>(&value)) return std::to_string(*integer);
     if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
     if (const auto* modulus = std::get_if<arith::Modulus>(&value)) return modulus->to_string();

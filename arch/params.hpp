@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,9 +11,12 @@
 
 namespace gfsim::arch {
 
-using Value = std::variant<int, bool, std::string, arith::Modulus>;
+/// A whole number is always an int.
+using Value = std::variant<int, bool, std::string, arith::Modulus, double>;
 
 enum class Basis { polynomial, normal };
+
+std::optional<double> to_number(const Value& value);
 
 /// As a user would type it.
 std::string to_text(const Value& value);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 #include <numeric>
 
 namespace gfsim {
@@ -78,6 +79,15 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
     const bool whole =
         rest.empty() || (rest[0] == '.' && rest.find_first_not_of('0', 1) == rest.npos);
     return whole ? std::optional(value) : std::nullopt;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+    text = trim(text);
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value))
+        return std::nullopt;
+    return value;
 }
 
 std::string unknown_name(std::string_view kind, std::string_view name,

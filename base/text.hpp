@@ -20,6 +20,9 @@ bool is_identifier(std::string_view name);
 /// A whole decimal number; "163.0" counts. Empty if the text is anything else or overflows.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
+/// A finite decimal number, such as "2.5" or "5e4". Empty if the text is anything else.
+std::optional<double> parse_number(std::string_view text);
+
 /// "unknown KIND 'NAME'; did you mean ...? Known: ...", for a name that is not among `known`.
 std::string unknown_name(std::string_view kind, std::string_view name,
                          const std::vector<std::string>& known);

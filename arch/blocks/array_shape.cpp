@@ -16,6 +16,11 @@ Parameter array_side(const ArrayWork& work, std::string help) {
                                    ? ceil_root(ceil_div(items, p.integer("n")), work.dimensions(p))
                                    : ceil_root(items, work.dimensions(p) + 1);
                     })
+        .worth_trying([work](const Params& p) {
+            std::vector<int> sides = even_shares(work.items(p));
+            for (int& side : sides) side = ceil_root(side, work.dimensions(p));
+            return sides;
+        })
         .at_most_m();
 }
 
@@ -28,6 +33,7 @@ Parameter array_passes(const ArrayWork& work) {
         .by_default(
             work.root_text + "; with k alone, the least n",
             [least](const Params& p) { return p.was_given("k") ? least(p) : p.integer("k"); })
+        .not_searched()
         .checked_by([work, least](const Params& p) {
             if (p.integer("n") >= least(p)) return;
             throw Infeasible(fmt::format("k={} needs n of at least {} to cover {} {}, not n={}",

@@ -124,6 +124,7 @@ Parameter ca_lanes() {
     return integer("lanes", "multipliers in the extension-field multiplier: 6, or 3 used twice", 3,
                    6)
         .by_default(6)
+        .worth_trying({3, 6})
         .checked_by([](const Params& p) {
             const int lanes = p.integer("lanes");
             if (lanes % 3 != 0) throw BadInput(fmt::format("lanes: {} is neither 6 nor 3", lanes));

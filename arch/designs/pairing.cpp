@@ -160,6 +160,7 @@ Parameter smaller_digit(const char* name, const char* help, int divisor) {
     return integer(name, help, 1, arith::max_degree)
         .by_default(fmt::format("d/{}, rounded up", divisor),
                     [divisor](const Params& p) { return ceil_div(p.integer("d"), divisor); })
+        .worth_trying([](const Params& p) { return even_shares(p.integer("m")); })
         .at_most_m();
 }
 
@@ -184,7 +185,8 @@ const Registration registration({
          integer("squarers", "squarings in one clock", 1, arith::max_degree)
              .by_default(default_squarers),
          integer("overhead", "clocks of a round beside its digit steps", least_overhead, 1000)
-             .by_default(least_overhead)},
+             .by_default(least_overhead)
+             .not_searched()},
     .build = [](const Params& p) { return PairingProcessor(p).build(); },
 });
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "arch/recursive/programme.hpp"
 #include "arch/recursive/reduction.hpp"
@@ -104,6 +105,12 @@ PlanPtr offer_plans(Contest& contest, Prices prices, int size, const Ending& end
     return schoolbook;
 }
 
+std::vector<int> up_to(int first, int last) {
+    std::vector<int> values(last - first + 1);
+    std::iota(values.begin(), values.end(), first);
+    return values;
+}
+
 }  // namespace
 
 Block polynomial_product(const Params& params, int size, int sharers) {
@@ -135,22 +142,32 @@ Parameter xor_weight() {
     constexpr int max_weight = 16;
     return integer("xor_weight", "what an XOR gate counts, where an AND counts 1; about 2 for area",
                    1, max_weight)
-        .by_default(1);
+        .by_default(1)
+        .worth_trying({1, 2});
 }
 
 Parameter level_limit() {
     constexpr int max_levels = 1000;
     return integer("levels", "most gates on a path, before any cut into stages", 0, max_levels)
-        .optional("no limit");
+        .optional("no limit")
+        .worth_trying([](const Params& p) {
+            const int least = 2 + ceil_log2(p.integer("m"));
+            std::vector<int> limits = up_to(least + 1, 2 * least + 1);
+            limits.insert(limits.end(), {5 * least / 2, 4 * least});
+            return limits;
+        });
 }
 
-Parameter core_level_limit(std::function<int(const Params&)> core_size) {
+Parameter core_level_limit(const std::function<int(const Params&)>& core_size) {
     Parameter levels = level_limit();
     levels.help = "most gates on a path through one core, before any cut into stages";
-    return std::move(levels).by_default("1 + 2⌈log2 of the core's size⌉",
-                                        [core_size = std::move(core_size)](const Params& p) {
-                                            return 1 + 2 * ceil_log2(core_size(p));
-                                        });
+    return std::move(levels)
+        .by_default("1 + 2⌈log2 of the core's size⌉",
+                    [core_size](const Params& p) { return 1 + 2 * ceil_log2(core_size(p)); })
+        .worth_trying([core_size](const Params& p) {
+            const int least = 1 + ceil_log2(core_size(p));
+            return up_to(least, 2 * least - 1);
+        });
 }
 
 }  // namespace gfsim::arch::recursive

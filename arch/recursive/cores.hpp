@@ -15,6 +15,6 @@ circuit::Block field_product(const Params& params);
 Parameter xor_weight();
 /// `levels` for a whole multiplier; and for a core, whose size the function gives.
 Parameter level_limit();
-Parameter core_level_limit(std::function<int(const Params&)> core_size);
+Parameter core_level_limit(const std::function<int(const Params&)>& core_size);
 
 }  // namespace gfsim::arch::recursive

@@ -3,7 +3,10 @@
 
 #include <fmt/core.h>
 
+#include "explore/installation.hpp"
 #include "explore/synthesis/flow.hpp"
+#include "explore/synthesis/table_figures.hpp"
+#include "explore/technology/kinds.hpp"
 
 namespace gfsim::explore {
 
@@ -17,6 +20,17 @@ Option dont_use_option() {
 
 CellLibraryPtr library_from(const Arguments& arguments) {
     return load_cell_library(arguments.text("liberty"), arguments.texts("dont-use"));
+}
+
+TechnologyPtr technology_for(const CellLibrary& library) {
+    for (const std::string& name : shipped_names("technology")) {
+        TechnologyPtr technology = load_technology(name);
+        if (technology->was_fitted_to(library)) return technology;
+    }
+    fmt::print(stderr,
+               "gfsim: the estimate is rough, since no technology is calibrated on this "
+               "library; 'gfsim calibrate' makes one for --tech\n");
+    return cell_technology(library.name + " (uncalibrated)", table_figures(library));
 }
 
 std::string choices_text(const CellLibrary& library) {

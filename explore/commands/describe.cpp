@@ -15,7 +15,7 @@ namespace {
 using Kind = arch::Parameter::Kind;
 
 std::string values_text(const arch::Architecture& owner, const arch::Parameter& parameter) {
-    if (parameter.kind == Kind::integer) {
+    if (parameter.is_number()) {
         return fmt::format("{} to {}", parameter.least, parameter.greatest);
     }
     if (parameter.kind == Kind::flag) return "true or false";
@@ -23,12 +23,13 @@ std::string values_text(const arch::Architecture& owner, const arch::Parameter& 
 }
 
 Json parameter_json(const arch::Architecture& owner, const arch::Parameter& parameter) {
-    constexpr std::array kinds{"integer", "flag", "choice", "polynomial", "element", "unit"};
+    constexpr std::array kinds{"integer", "flag", "choice", "polynomial",
+                               "element", "unit", "real"};
     Json json{{"name", parameter.name},
               {"type", kinds.at(static_cast<std::size_t>(parameter.kind))},
               {"help", parameter.help},
               {"default", parameter.default_text.empty() ? Json() : Json(parameter.default_text)}};
-    if (parameter.kind == Kind::integer) {
+    if (parameter.is_number()) {
         json["min"] = parameter.least;
         json["max"] = parameter.greatest;
     }

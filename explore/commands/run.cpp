@@ -55,6 +55,7 @@ int run(const Arguments& arguments) {
         .simulation = simulation_from(arguments),
         .with_energy = arguments.has("energy"),
     });
+    if (record.status() == Status::infeasible) throw Infeasible(record.text("reason"));
     fmt::print("{}", arguments.has("json") ? record.to_json_document() : record_text(record));
     return record.status() == Status::ok ? exit_success : exit_failure;
 }

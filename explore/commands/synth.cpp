@@ -4,28 +4,13 @@
 #include "base/text.hpp"
 #include "explore/cli/design_arguments.hpp"
 #include "explore/cli/synthesis_arguments.hpp"
-#include "explore/installation.hpp"
 #include "explore/point/evaluate.hpp"
 #include "explore/point/fields.hpp"
 #include "explore/synthesis/flow.hpp"
-#include "explore/synthesis/table_figures.hpp"
-#include "explore/technology/kinds.hpp"
 #include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {
-
-/// The shipped technology that was calibrated on these very cells, or else their tables' figures.
-TechnologyPtr technology_for(const CellLibrary& library) {
-    for (const std::string& name : shipped_names("technology")) {
-        TechnologyPtr technology = load_technology(name);
-        if (technology->was_fitted_to(library)) return technology;
-    }
-    fmt::print(stderr,
-               "gfsim: the estimate is rough, since no technology is calibrated on this "
-               "library; 'gfsim calibrate' makes one for --tech\n");
-    return cell_technology(library.name + " (uncalibrated)", table_figures(library));
-}
 
 std::string comparison(const Record& record) {
     Table table("lrrr");
@@ -56,6 +41,7 @@ int synthesize(const Arguments& arguments) {
     require_keepable(options, !library);
 
     const Record estimate = evaluate(job);
+    if (estimate.status() == Status::infeasible) throw Infeasible(estimate.text("reason"));
     if (estimate.status() != Status::ok) throw std::runtime_error(estimate.text("reason"));
     const Record record = with_synthesis(estimate, job, library.get(), options);
     const bool as_json = arguments.has("json");

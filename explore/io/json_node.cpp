@@ -2,8 +2,6 @@
 #include <boost/algorithm/string/case_conv.hpp>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <unordered_set>
 
 #include "base/text.hpp"
@@ -22,12 +20,8 @@ const std::string& JsonNode::text() const {
 }
 
 double JsonNode::number() const {
-    const std::string digits(trim(value_->text));
-    const char* const last = digits.data() + digits.size();
-    double value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), last, value);
-    if (error != std::errc{} || end != last || !std::isfinite(value)) refuse_as_not("a number");
-    return value;
+    if (const std::optional<double> value = parse_number(value_->text)) return *value;
+    refuse_as_not("a number");
 }
 
 std::int64_t JsonNode::integer(std::int64_t least, std::int64_t greatest) const {

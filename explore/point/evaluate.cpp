@@ -1,5 +1,7 @@
 #include "explore/point/evaluate.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -7,6 +9,8 @@
 #include "base/errors.hpp"
 #include "circuit/estimate/cost.hpp"
 #include "circuit/estimate/switching.hpp"
+#include "explore/point/scaling.hpp"
+#include "explore/text/table.hpp"
 #include "models/operation.hpp"
 
 namespace gfsim::explore {
@@ -35,19 +39,6 @@ void add_notes(const circuit::Block& block, const std::string& prefix,
     for (const circuit::Block::Child& child : block.children) {
         if (seen.insert(child.block.get()).second)
             add_notes(*child.block, prefix + child.name + ": ", notes);
-    }
-}
-
-/// Makes the figures of one accelerator those of all.
-void replicate(Record& record, int instances) {
-    for (const Field& field : result_fields()) {
-        const std::optional<double> one = record.number(field.name);
-        if (one && field.is(Field::summed)) record.set(field.name, *one * instances);
-    }
-    for (circuit::BlockCost& block : record.blocks) {
-        block.gates.add(circuit::GateCounts(block.gates), instances - 1);
-        block.instances *= instances;
-        block.area_um2 = rounded(block.area_um2) * instances;
     }
 }
 
@@ -90,8 +81,9 @@ void add_simulation(Record& record, const models::SimulationResult& run) {
     record.set("transaction_cycles", run.transaction_cycles);
     record.set("bus_utilization", run.bus_utilization);
     record.set("accelerator_utilization", run.accelerator_utilization);
-    record.set("sustained_mops",
-               run.sustained_operations_per_cycle * record.number("fmax_mhz").value_or(unknown));
+    record.set("sustained_mops", run.sustained_operations_per_cycle * 1000 /
+                                     clock_period_ns(record).value_or(unknown));
+    add_times(record);
 }
 
 double measure_energy_pj(const Job& job, const circuit::LoweredCircuit& lowered,
@@ -120,17 +112,13 @@ Record cost_circuit(const Job& job, const circuit::Circuit& circuit,
     const circuit::Cost cost = job.technology->estimate(lowered, latency_cycles, record);
     add_counts(record, cost);
     if (cost.cpd_ns != 0) {
-        const double interval_ns = run.timed_out ? unknown : run.interval_cycles * cost.cpd_ns;
         record.set("cpd_ns", cost.cpd_ns);
         record.set("fmax_mhz", 1000 / cost.cpd_ns);
         record.set("io_delay_ns", cost.io_delay_ns);
-        record.set("time_ns", cost.time_ns(latency_cycles));
-        record.set("interval_ns", interval_ns);
-        record.set("throughput_mops", 1000 / interval_ns);
     }
     if (job.with_energy) {
-        record.set("energy_pj",
-                   measure_energy_pj(job, lowered, job.technology->energy(), run, cost.cpd_ns));
+        record.set("energy_pj", measure_energy_pj(job, lowered, job.technology->energy(), run,
+                                                  clock_period_ns(record).value_or(0)));
     }
     if (job.with_explanations) {
         record.critical_path = cost.critical_path;
@@ -174,6 +162,17 @@ Record evaluate(const Job& job) {
     record.params = job.design.all_params();
     add_simulation(record, run);
     replicate(record, job.design.platform.integer("instances"));
+    if (record.status() == Status::ok && !reaches_clock(record)) {
+        const std::optional<double> fmax_mhz = record.number("fmax_mhz");
+        record.set_status(Status::infeasible,
+                          fmt::format("clock_mhz={} {}", record.text("clock_mhz"),
+                                      fmax_mhz ? fmt::format("is more than the design's {} MHz",
+                                                             readable(*fmax_mhz))
+                                               : "needs a technology with delays in nanoseconds"));
+        for (const char* field :
+             {"time_ns", "area_time", "interval_ns", "throughput_mops", "sustained_mops"})
+            record.set(field, "");
+    }
     return record;
 }
 

@@ -16,8 +16,11 @@ Digest Job::key() const {
 Job Job::on_default_platform() const {
     Job job = *this;
     for (const arch::Parameter& parameter : arch::platform_parameters()) {
-        job.design.platform.set(parameter.name, parameter.default_value({}));
+        if (!parameter.is_optional())
+            job.design.platform.set(parameter.name, parameter.default_value({}));
     }
+    // Leakage follows the clock.
+    if (!with_energy) job.design.platform.erase("clock_mhz");
     return job;
 }
 

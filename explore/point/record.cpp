@@ -54,7 +54,7 @@ Cell Record::cell(std::string_view name) const {
     if (find_field(name) != nullptr) return cells_[index_of(name)];
     const arch::Value* value = params.find(name);
     if (value == nullptr) return {};
-    if (const int* integer = std::get_if<int>(value)) return static_cast<double>(*integer);
+    if (const std::optional<double> number = arch::to_number(*value)) return *number;
     return arch::to_text(*value);
 }
 

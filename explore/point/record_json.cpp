@@ -14,12 +14,14 @@ Json cell_json(const Cell& cell) {
 
 Json value_json(const arch::Value& value) {
     if (const auto* integer = std::get_if<int>(&value)) return *integer;
+    if (const auto* real = std::get_if<double>(&value)) return *real;
     if (const auto* flag = std::get_if<bool>(&value)) return *flag;
     if (const auto* modulus = std::get_if<arith::Modulus>(&value)) return modulus->exponents;
     return std::get<std::string>(value);
 }
 
 arch::Value value_from(const Json& json) {
+    if (json.is_number_float()) return json.get<double>();
     if (json.is_number()) return json.get<int>();
     if (json.is_boolean()) return json.get<bool>();
     if (json.is_array()) return arith::Modulus{json.get<std::vector<int>>()};

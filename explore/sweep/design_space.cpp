@@ -98,7 +98,7 @@ struct Use {
 
 private:
     bool is_range(const JsonNode& item) const {
-        return item.is(Kind::object) && parameter->kind == arch::Parameter::Kind::integer;
+        return item.is(Kind::object) && parameter->is_number();
     }
 
     std::string text_of(const JsonNode& item) const {

@@ -98,7 +98,7 @@ std::vector<std::string> goal_names(bool numbers_only) {
     }
     for (const arch::Architecture* architecture : arch::architectures()) {
         for (const auto& [key, parameter] : arch::known_keys(*architecture)) {
-            if (!numbers_only || parameter->kind == arch::Parameter::Kind::integer) {
+            if (!numbers_only || parameter->is_number()) {
                 add_once(names, key);
             }
         }

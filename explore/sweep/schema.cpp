@@ -152,6 +152,8 @@ Json form_of(const arch::Parameter& parameter) {
                           {{"properties", {{"to", number(parameter.least, parameter.greatest)}}}}};
         return any_of({number(parameter.least, parameter.greatest), range});
     }
+    case real:
+        return any_of({definition("positive"), range_from(whole_number(1, parameter.greatest))});
     case flag:
         return any_of({{{"enum", {true, false, 0, 1}}}, spelled({"true", "false", "0", "1"})});
     case choice:
@@ -180,7 +182,8 @@ Json giving(const std::string& key) {
 void add_requirements(const arch::Architecture& architecture, Json& design) {
     for (const arch::Parameter& parameter : architecture.parameters) {
         std::vector<Json> ways;
-        if (!parameter.default_value && !parameter.applies) ways.push_back(giving(parameter.name));
+        if (parameter.default_text.empty() && !parameter.default_value && !parameter.applies)
+            ways.push_back(giving(parameter.name));
         for (const std::string& key : parameter.follows_from) {
             if (architecture.find_parameter(key) != nullptr) ways.push_back(giving(key));
         }

@@ -17,6 +17,7 @@ constexpr std::size_t remembered_rows_of_a_status = 5;
 
 FieldType type_of(const arch::Value& value) {
     if (std::holds_alternative<int>(value)) return FieldType::integer;
+    if (std::holds_alternative<double>(value)) return FieldType::real;
     return std::holds_alternative<bool>(value) ? FieldType::boolean : FieldType::text;
 }
 
@@ -27,7 +28,9 @@ void note_parameters(const arch::Params& params, std::vector<Column>& columns) {
         if (column == columns.end()) {
             columns.push_back({name, type_of(value)});
         } else if (column->type != type_of(value)) {
-            column->type = FieldType::text;  // Two architectures use the name differently.
+            // Two architectures may use one name differently.
+            const bool are_numbers = column->type <= FieldType::real && arch::to_number(value);
+            column->type = are_numbers ? FieldType::real : FieldType::text;
         }
     }
 }

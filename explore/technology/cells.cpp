@@ -100,6 +100,17 @@ Json sections_json(const Sections& sections) {
     return json;
 }
 
+/// Of a calibration's two lists of designs, as a share.
+double worst_error(const JsonNode& calibration, std::string_view figure) {
+    double percent = 0;
+    for (const char* list : {"fitted", "held_out"}) {
+        const JsonNode* errors = calibration.find(list);
+        if (errors != nullptr && errors->find(figure) != nullptr)
+            percent = std::max(percent, errors->at(figure).at("worst").number());
+    }
+    return percent / 100;
+}
+
 struct Cells : Technology {
     const TechnologyKind& kind() const override { return cell_kind; }
 
@@ -107,12 +118,12 @@ struct Cells : Technology {
         return field.is(Field::of_fpga) ? "it is not an FPGA, such as xilinx7" : "";
     }
 
-    circuit::Cost estimate(const circuit::LoweredCircuit& lowered, double latency_cycles,
+    circuit::Cost estimate(const circuit::LoweredCircuit& lowered, double /*latency_cycles*/,
                            Record& record) const override {
         circuit::Cost cost = circuit::measure_cost(lowered, figures);
         record.set("area_ge", cost.area_ge);
         record.set("area_um2", cost.area_um2);
-        record.set("area_time", cost.area_ge * cost.time_ns(latency_cycles));
+
         return cost;
     }
 
@@ -156,6 +167,8 @@ std::shared_ptr<Technology> read_cells(const JsonNode& contents) {
             {"library", "library_digest", "dont_use", "cells", "tools", "fitted", "held_out"});
         if (const JsonNode* digest = record->find("library_digest"))
             cells->library_digest = digest->text();
+        cells->worst_area_error = worst_error(*record, "area_error_percent");
+        cells->worst_path_error = worst_error(*record, "cpd_error_percent");
     }
     return cells;
 }

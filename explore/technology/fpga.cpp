@@ -59,6 +59,9 @@ std::shared_ptr<Technology> read_fpga(const JsonNode& contents) {
     const JsonNode& figures = contents.at("fpga");
     figures.allow_only({"lut_inputs", "level_delay_ns", "register_overhead_ns"});
     const auto fpga = std::make_shared<Fpga>();
+    // Nothing is fitted, so every FPGA has the errors of docs/accuracy.md.
+    fpga->worst_area_error = 0.2;
+    fpga->worst_path_error = 0.4;
     fpga->lut_inputs = static_cast<int>(
         figures.at("lut_inputs").integer(circuit::min_lut_inputs, circuit::max_lut_inputs));
     if (const JsonNode* delay = figures.find("level_delay_ns"))

@@ -58,6 +58,9 @@ public:
                             const FlowOptions& options, Record& record) const = 0;
 
     std::string name;
+    /// Of its estimates against synthesis, as shares; 0 if they are not known.
+    double worst_area_error = 0;
+    double worst_path_error = 0;
     /// The file as one line of JSON, for remote workers.
     std::string contents;
     /// Of the name and the contents.

@@ -51,6 +51,7 @@ std::string random_value(const arch::Architecture& owner, const Parameter& param
     }
     switch (parameter.kind) {
     case Parameter::Kind::integer:
+    case Parameter::Kind::real:
         return std::to_string(random_integer(parameter, m, generator));
     case Parameter::Kind::flag:
         return generator() % 2 == 0 ? "false" : "true";
