@@ -8,12 +8,12 @@
 
 #include <fmt/core.h>
 
+#include "arch/blocks/curve_datapath.hpp"
 #include "arch/blocks/sources.hpp"
 #include "arch/blocks/squarer.hpp"
 #include "arch/curve_parameters.hpp"
 #include "arch/design.hpp"
 #include "arch/programs/scalar_program.hpp"
-#include "arith/basis_conversion.hpp"
 #include "base/errors.hpp"
 #include "base/integers.hpp"
 #include "circuit/verify/overlap.hpp"
@@ -25,19 +25,13 @@ using namespace circuit;
 
 constexpr int max_multiplier_latency = 1 << 16;
 
-/// The source of a coefficient that is given in the polynomial basis.
-std::string source_name(const Bits& coefficient, const std::string& otherwise) {
-    if (coefficient.bit_length() > 1) return otherwise;
-    return coefficient.is_zero() ? "zero" : "one";
-}
-
 /// Nothing in the register file stays put for a whole product, so a unit holds its own inputs.
 BlockPtr self_contained_unit(const Params& p, const std::string& name) {
     return share(standalone(*build_unit(p, name)));
 }
 
-ScalarProgram program_for(const Params& p, const arith::Curve& curve, const BlockPtr& multiplier) {
-    const CurveConstants constants{source_name(curve.a(), "a"), source_name(curve.b(), "b")};
+ScalarProgram program_for(const Params& p, const BlockPtr& multiplier) {
+    const CurveConstants constants = constant_names(p);
     const std::optional<int> latency = fixed_latency(Circuit(multiplier), max_multiplier_latency);
     if (!latency) {
         throw Infeasible(fmt::format(
@@ -60,14 +54,13 @@ public:
           is_ladder_(p.text("coordinates") == "montgomery"),
           sequencer_(c_, std::move(program)) {}
 
-    Block build(const arith::Curve& curve, const BlockPtr& multiplier,
-                const std::vector<std::string>& register_names) {
+    Block build(const BlockPtr& multiplier, const std::vector<std::string>& register_names) {
         add_scalar();
-        add_constants(curve);
+        sources_ = curve_constants(c_, p_);
         const std::map<std::string, Register> registers = add_registers(register_names);
         if (is_ladder_) {
             add_ladder_choice();
-            add_point_test();
+            add_ladder_ending();
         }
 
         // Any unit may read the result of any other, so all exist before any is connected.
@@ -83,7 +76,8 @@ public:
         add_linear_unit();
         for (const auto& [name, target] : registers) sequencer_.write(name, target, source_finder_);
 
-        const Word infinity = sequencer_.level("infinity");
+        const Word infinity =
+            is_ladder_ ? conditions_.at("no_result") : sequencer_.level("infinity");
         sequencer_.finish([this](const std::string& name) { return condition(name); });
         c_.output("x", sources_.at("qx"));
         c_.output("y", sources_.at(is_ladder_ ? "rx" : "qy"));
@@ -95,37 +89,21 @@ private:
     Word route(const std::string& port) { return sequencer_.route(port, source_finder_); }
 
     void add_scalar() {
-        const Section section(c_, "scalar", Role::support);
-        const Word k = c_.input("k", m_);
         const Word take = sequencer_.strobe("take_bit");
-        const Register scalar = c_.reg("scalar", m_).on_start(k);
-        const Register taken = c_.reg("bits_taken", ceil_log2(is_ladder_ ? m_ : m_ + 1));
+        if (is_ladder_) {
+            const LadderScalar scalar(c_, m_, take);
+            conditions_["pick_r"] = scalar.picks_r;
+            conditions_["last_bit"] = scalar.at_last_bit;
+            return;
+        }
+        const Section section(c_, "scalar", Role::support);
+        const Register scalar = c_.reg("scalar", m_).on_start(c_.input("k", m_));
+        const Register taken = c_.reg("bits_taken", ceil_log2(m_ + 1));
         scalar.when(take, shift_up(scalar, 1));
         taken.on_start(0).when(take, increment(taken));
-        if (is_ladder_) {
-            // A step leaves the doubled point in Q, so R is picked where the scalar's bits change.
-            conditions_["pick_r"] =
-                c_.reg("pick_r", 1).on_start(k[m_ - 1]).when(take, scalar[m_ - 1] ^ scalar[m_ - 2]);
-            conditions_["last_bit"] = equals(taken, m_ - 1);
-        } else {
-            conditions_["bit"] = c_.reg("taken_bit", 1).when(take, scalar[m_ - 1]);
-            conditions_["next_bit"] = scalar[m_ - 1];
-            conditions_["exhausted"] = equals(taken, m_);
-        }
-    }
-
-    void add_constants(const arith::Curve& curve) {
-        Bits a = curve.a();
-        Bits b = curve.b();
-        if (is_normal_ && (a.bit_length() > 1 || b.bit_length() > 1)) {
-            const arith::BasisConversion conversion(p_.modulus(), p_.integer("T"));
-            a = conversion.to_normal(a);
-            b = conversion.to_normal(b);
-        }
-        sources_["a"] = c_.constant(a);
-        sources_["b"] = c_.constant(b);
-        sources_["zero"] = c_.zeros(m_);
-        sources_["one"] = is_normal_ ? c_.ones(m_) : c_.constant(m_, 1);
+        conditions_["bit"] = c_.reg("taken_bit", 1).when(take, scalar[m_ - 1]);
+        conditions_["next_bit"] = scalar[m_ - 1];
+        conditions_["exhausted"] = equals(taken, m_);
     }
 
     std::map<std::string, Register> add_registers(const std::vector<std::string>& names) {
@@ -147,11 +125,16 @@ private:
         sources_["other_z"] = select(pick_r, sources_.at("qz"), sources_.at("rz"));
     }
 
-    void add_point_test() {
+    void add_ladder_ending() {
         const Section section(c_, "control", Role::support);
         const Word foreign =
             c_.reg("foreign", 1).when(sequencer_.strobe("judge"), any(sources_.at("qz")));
         conditions_["no_result"] = foreign | condition("picked_z_zero");
+        const AffinePoint result = ladder_result(
+            {sources_.at("qx"), sources_.at("rx")}, {sources_.at("u"), sources_.at("v")},
+            conditions_.at("no_result"), condition("other_z_zero"));
+        sources_["result_x"] = result.x;
+        sources_["result_y"] = result.y;
     }
 
     Child add_unit(const std::string& name, const BlockPtr& block) {
@@ -194,16 +177,15 @@ private:
     bool is_ladder_;
     Builder c_{"ecc"};
     Sequencer sequencer_;
-    std::map<std::string, Word> sources_;
+    Sources sources_;
     std::map<std::string, Word> conditions_;
     Signals source_finder_ = [this](const std::string& name) { return sources_.at(name); };
 };
 
 Block build(const Params& p) {
-    const arith::Curve curve = curve_of(p);
     const BlockPtr multiplier = self_contained_unit(p, "multiplier");
-    ScalarProgram program = program_for(p, curve, multiplier);
-    return CurveProcessor(p, std::move(program.steps)).build(curve, multiplier, program.registers);
+    ScalarProgram program = program_for(p, multiplier);
+    return CurveProcessor(p, std::move(program.steps)).build(multiplier, program.registers);
 }
 
 std::vector<Parameter> parameters() {

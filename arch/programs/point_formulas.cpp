@@ -118,14 +118,13 @@ Formulas lopez_dahab_formulas(const CurveConstants& curve) {
 }
 
 Formulas montgomery_formulas(const CurveConstants& curve) {
-    Formulas all{{"load", copies({{"qx", "one"}, {"qz", "zero"}, {"rx", "u"}, {"rz", "one"}})},
-                 {"clear", copies({{"qx", "zero"}, {"rx", "zero"}})},
-                 {"negate", copies({{"qx", "u"}})}};
+    Formulas all{{"load", copies({{"qx", "one"}, {"qz", "zero"}, {"rx", "u"}, {"rz", "one"}})}};
     test_point(all["test"], curve);
     ladder_step(all["step"], curve);
     ladder_convert(all["convert"]);
-    Formula& negate = all["negate"];
-    negate.assign("rx", negate.read("u") + negate.read("v"));
+    Formula& end = all["end"];
+    end.assign("qx", end.read("result_x", {"qx"}));
+    end.assign("rx", end.read("result_y", {"rx"}));
     return all;
 }
 

@@ -26,9 +26,10 @@ Formulas affine_formulas(const CurveConstants& curve);
 Formulas lopez_dahab_formulas(const CurveConstants& curve);
 
 /// "test", which leaves 0 in qz only if P is on the curve; and
-/// "load", "step", "convert", "clear" and "negate" (Q ← -P), on the points (qx : qz) and
-/// (rx : rz), which differ by P. A step doubles the one that the scalar picks, whose coordinates
-/// are the sources picked_x and picked_z; other_z is of the other. The affine result is (qx, rx).
+/// "load", "step", "convert" and "end", on the points (qx : qz) and (rx : rz), which differ by P.
+/// A step doubles the one that the scalar picks, whose coordinates are the sources picked_x and
+/// picked_z; other_z is of the other. The affine result is (qx, rx), which "end" replaces by the
+/// sources result_x and result_y.
 Formulas montgomery_formulas(const CurveConstants& curve);
 
 }  // namespace gfsim::arch

@@ -46,10 +46,15 @@ public:
         steps_.back().next = otherwise;
     }
 
-    /// Appends the steps "infinity", which clears the result, and "finish".
-    ScalarProgram finish() {
+    /// Appends the steps "infinity", which clear the result and finish.
+    Listing& answer_infinity() {
         run("infinity", "clear");
         steps_.push_back({.strobes = {"infinity"}, .finishes = true});
+        return *this;
+    }
+
+    /// Appends the step "finish".
+    ScalarProgram finish() {
         steps_.push_back({.label = "finish", .finishes = true});
         return {std::move(steps_), std::move(code_.registers)};
     }
@@ -97,7 +102,7 @@ ScalarProgram affine_program(const CurveConstants& curve, const Machine& machine
     list.pause("same_x").settle("qy").then({{"qy_zero", "same_point"}}, "skip");
     list.run("same_point", "load").settle("qx").then({{"qx_zero", "skip"}}, "twice");
     list.run("twice", "double").settle("qx").then(end_of_bit, "double");
-    return list.finish();
+    return list.answer_infinity().finish();
 }
 
 ScalarProgram lopez_dahab_program(const CurveConstants& curve, const Machine& machine) {
@@ -119,7 +124,7 @@ ScalarProgram lopez_dahab_program(const CurveConstants& curve, const Machine& ma
 
     list.set_phase("conversion");
     list.run("convert", "convert").then({}, "finish");
-    return list.finish();
+    return list.answer_infinity().finish();
 }
 
 ScalarProgram montgomery_program(const CurveConstants& curve, const Machine& machine) {
@@ -130,13 +135,8 @@ ScalarProgram montgomery_program(const CurveConstants& curve, const Machine& mac
     list.run("load", "load").strobe_first("judge");
     list.run("step", "step").strobe_last("take_bit").then({{"last_bit", "convert"}}, "step");
 
-    // The conversion always runs, and each of the three endings takes one clock.
     list.set_phase("conversion");
-    list.run("convert", "convert")
-        .then({{"no_result", "infinity"}, {"other_z_zero", "negate"}}, "keep");
-    list.pause("keep").then({}, "finish");
-    list.run("negate", "negate").then({}, "finish");
-    return list.finish();
+    return list.run("convert", "convert").run("end", "end").finish();
 }
 
 }  // namespace gfsim::arch

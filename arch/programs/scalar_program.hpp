@@ -10,8 +10,8 @@ namespace gfsim::arch {
 
 /// A whole scalar multiplication, special cases included. Beyond what Microcode names, it uses:
 ///
-/// - the strobe "take_bit", which moves on to the scalar's next bit, and "infinity", which is set
-///   in the last step if that is the result;
+/// - the strobe "take_bit", which moves on to the scalar's next bit, and "infinity", which
+///   double-and-add sets in the last step if that is the result;
 /// - the conditions "bit" (the bit last taken), "next_bit", "exhausted" (all m are taken),
 ///   "last_bit" (all but one are), and SOURCE_zero, which may be a clock behind the source.
 struct ScalarProgram {
@@ -22,9 +22,8 @@ struct ScalarProgram {
 /// Double-and-add from the top bit. The result is (qx, qy).
 ScalarProgram affine_program(const CurveConstants& curve, const Machine& machine);
 ScalarProgram lopez_dahab_program(const CurveConstants& curve, const Machine& machine);
-/// Every path through it is equally long, the inversion apart. The result is (qx, rx). At the
-/// strobe "judge", qz is 0 only if P is on the curve; "no_result" must hold if it is not, or
-/// picked_z is 0.
+/// It branches only on "last_bit". The result is (qx, rx). At the strobe "judge", qz is 0 only if P
+/// is on the curve.
 ScalarProgram montgomery_program(const CurveConstants& curve, const Machine& machine);
 
 }  // namespace gfsim::arch

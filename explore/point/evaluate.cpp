@@ -12,6 +12,7 @@
 #include "explore/point/scaling.hpp"
 #include "explore/text/table.hpp"
 #include "models/operation.hpp"
+#include "models/verify/constant_time.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -86,6 +87,19 @@ void add_simulation(Record& record, const models::SimulationResult& run) {
     add_times(record);
 }
 
+void add_timing_verdict(Record& record, const Job& job, const circuit::LoweredCircuit& lowered,
+                        const models::SimulationResult& run) {
+    const models::Operation& operation = models::find_operation(job.design.operation());
+    const models::TimingVerdict verdict = models::judge_timing(
+        job.design, lowered, std::max(run.vectors_measured, operation.default_vectors),
+        job.simulation.seed);
+    if (verdict.is_constant) record.set_flag("constant_time", *verdict.is_constant);
+    for (const auto& [inputs, latency_cycles] : verdict.witnesses) {
+        record.timing_witnesses.push_back(
+            {in_hex({inputs.begin(), inputs.end()}), static_cast<double>(latency_cycles)});
+    }
+}
+
 double measure_energy_pj(const Job& job, const circuit::LoweredCircuit& lowered,
                          const circuit::EnergyFigures& figures, const models::SimulationResult& run,
                          double cpd_ns) {
@@ -111,6 +125,7 @@ Record cost_circuit(const Job& job, const circuit::Circuit& circuit,
     const circuit::LoweredCircuit lowered(circuit);
     const circuit::Cost cost = job.technology->estimate(lowered, latency_cycles, record);
     add_counts(record, cost);
+    add_timing_verdict(record, job, lowered, run);
     if (cost.cpd_ns != 0) {
         record.set("cpd_ns", cost.cpd_ns);
         record.set("fmax_mhz", 1000 / cost.cpd_ns);

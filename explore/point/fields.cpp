@@ -20,6 +20,8 @@ constexpr auto fields = std::to_array<Field>({
      "clock edges after the load until done; the mean"},
     {"latency_min_cycles", "Least latency", integer, "cycles", "the least latency seen"},
     {"latency_max_cycles", "Greatest latency", integer, "cycles", "the greatest latency seen"},
+    {"constant_time", "Constant time", boolean, "",
+     "true: no operand reaches done; false: two were found that take different times"},
     {"interval_cycles", "Interval", real, "cycles",
      "clock edges from one load to the earliest next"},
     {"transaction_cycles", "Transaction", real, "cycles",

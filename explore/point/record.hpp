@@ -20,6 +20,12 @@ std::string_view name_of(Status status);
 template <typename Type>
 using NamedValues = std::vector<std::pair<std::string, Type>>;
 
+/// An operation, by its inputs in hex, and what it took.
+struct TimedOperands {
+    NamedValues<std::string> inputs;
+    double latency_cycles;
+};
+
 /// What is known of one design: a cell for each of result_fields(), and the details.
 class Record {
 public:
@@ -29,6 +35,8 @@ public:
     /// so that the order of a sum decides neither a tie nor a printed digit.
     void set(std::string_view field, double value);
     void set(std::string_view field, std::string_view text);
+    /// A boolean is kept as the text "true" or "false", like a parameter's flag.
+    void set_flag(std::string_view field, bool value) { set(field, value ? "true" : "false"); }
     void set_status(Status status, std::string_view reason = "");
 
     /// A field, or else a parameter, or else nothing.
@@ -50,6 +58,8 @@ public:
     NamedValues<std::string> outputs;
     /// The reference's outputs, if they differ.
     NamedValues<std::string> expected;
+    /// The two operations that make constant_time false.
+    std::vector<TimedOperands> timing_witnesses;
     std::vector<circuit::BlockCost> blocks;
     std::vector<circuit::PathStep> critical_path;
     /// What was chosen in building the circuit, such as a recursion.

@@ -92,15 +92,22 @@ Json params_json(const arch::Params& params) {
 Json Record::to_json() const {
     Json json = Json::object();
     // An ordered object copies its members whenever it grows.
-    constexpr std::size_t detail_keys = 8;
+    constexpr std::size_t detail_keys = 9;
     json.get_ref<Json::object_t&>().reserve(cells_.size() + detail_keys);
     for (std::size_t i = 0; i < cells_.size(); ++i) {
         const std::string name(result_fields()[i].name);
         if (name == "status") json["params"] = params_json(params);
         json[name] = cell_json(cells_[i]);
+        if (result_fields()[i].type == FieldType::boolean && !json[name].is_null())
+            json[name] = json[name] == "true";
     }
     write_named(json, "outputs", outputs);
     write_named(json, "expected", expected);
+    for (const TimedOperands& witness : timing_witnesses) {
+        Json& item = json["timing_witnesses"].emplace_back();
+        write_named(item, "inputs", witness.inputs);
+        item["latency_cycles"] = cell_json(witness.latency_cycles);
+    }
     write_named(json, "phases", phases);
     write_named(json, "utilization", utilization);
     if (!notes.empty()) json["notes"] = notes;
@@ -122,6 +129,10 @@ Record Record::from_json_line(std::string_view line) {
     Record record;
     for (const auto& [key, value] : json.items()) {
         if (value.is_null() || find_field(key) == nullptr) continue;
+        if (value.is_boolean()) {
+            record.set_flag(key, value);
+            continue;
+        }
         record.cells_[find_field(key) - result_fields().data()] =
             value.is_string() ? Cell(value.get<std::string>()) : Cell(value.get<double>());
     }
@@ -130,6 +141,10 @@ Record Record::from_json_line(std::string_view line) {
     }
     read_named(json, "outputs", record.outputs);
     read_named(json, "expected", record.expected);
+    for (const Json& item : json["timing_witnesses"]) {
+        record.timing_witnesses.push_back({{}, item.at("latency_cycles")});
+        read_named(item, "inputs", record.timing_witnesses.back().inputs);
+    }
     read_named(json, "phases", record.phases);
     read_named(json, "utilization", record.utilization);
     for (const Json& line : json["notes"]) record.notes.push_back(line);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "explore/point/fields.hpp"
 #include "explore/text/table.hpp"
@@ -44,6 +45,10 @@ Table figures(const Record& record) {
         row("  varies from", "latency_min_cycles");
         row("  to", "latency_max_cycles");
     }
+    const std::string constant_time = record.text("constant_time");
+    table.add({"constant time", constant_time.empty()     ? "not shown"
+                                : constant_time == "true" ? "yes"
+                                                          : "no"});
     if (record.number("io_delay_ns") > 0) row("logic at the ports", "io_delay_ns", "in the time");
     row("interval", "interval_cycles", quantity(record, "throughput_mops"));
     row("clock period", "cpd_ns", quantity(record, "fmax_mhz"));
@@ -56,6 +61,16 @@ Table figures(const Record& record) {
     if (!record.number("bus_utilization")) return table;
     table.add({"  busy", "bus " + share("bus_utilization"),
                "accelerator " + share("accelerator_utilization")});
+    return table;
+}
+
+Table witnesses(const Record& record) {
+    Table table("rl");
+    for (const TimedOperands& witness : record.timing_witnesses) {
+        std::string time = counted(static_cast<std::int64_t>(witness.latency_cycles), "cycle");
+        for (const auto& [port, value] : witness.inputs)
+            table.add({std::exchange(time, ""), fmt::format("{}={}", port, value)});
+    }
     return table;
 }
 
@@ -143,6 +158,7 @@ std::string record_text(const Record& record) {
     text += section("Outputs", values(record.outputs));
     text += section("The reference's outputs", values(record.expected));
     text += section("In " + record.text("technology"), figures(record));
+    text += section("Operands that take different times", witnesses(record));
     text += section("Gates", gates(record));
     text += section("Area by block", blocks(record));
     text += section("How it is built", notes(record));
