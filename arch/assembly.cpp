@@ -14,6 +14,8 @@ namespace {
 
 using namespace circuit;
 
+constexpr int max_unit_latency = 1 << 16;
+
 /// The default, where the architecture has a parameter of its own by that name.
 template <typename Type>
 Type pass_setting(const Architecture& architecture, const Params& params, const Parameter& pass) {
@@ -63,13 +65,55 @@ Block restartable(const BlockPtr& block, int latency) {
     return whole;
 }
 
-}  // namespace
+/// Also makes sure that an overlapped block recovers from a restart.
+int latency_as_unit(const Architecture& architecture, const BlockPtr& block) {
+    const Circuit circuit(block);
+    const std::optional<int> latency = fixed_latency(circuit, max_unit_latency);
+    const std::optional<int> interval = block->protocol.interval_cycles;
+    if (!latency && interval) {
+        throw CircuitError(fmt::format(
+            "block '{}' overlaps its operations, so its latency must be fixed, and at most {}",
+            block->name, max_unit_latency));
+    }
+    if (!latency) {
+        throw Infeasible(fmt::format(
+            "'{}' cannot be scheduled: it must take a fixed number of clocks, at most {}",
+            block->name, max_unit_latency));
+    }
+    for (int edges = 1; edges < interval.value_or(0); edges *= 2) {
+        if (survivors(circuit, *latency, edges) != Survivors::none) continue;
+        throw Infeasible(
+            fmt::format("{} cannot be a unit: it fails if it is restarted within its interval",
+                        architecture.name));
+    }
+    return *latency;
+}
 
-Block assemble(const Architecture& architecture, const Params& params) {
+Block behind_registers(const Block& logic, int stages, int levels_after) {
+    Builder c(logic.name);
+    c.start();
+    std::vector<Word> inputs;
+    for (const Block::Port& port : logic.inputs) {
+        const int width = logic.width(port.node);
+        inputs.push_back(c.reg("r" + port.name, width).next(c.input(port.name, width)));
+    }
+    const std::vector<Word> outputs = in_stages(logic, inputs, stages, levels_after);
+    for (std::size_t i = 0; i < outputs.size(); ++i) c.output(logic.outputs[i].name, outputs[i]);
+    c.declare({.end = "", .latency_cycles = stages - 1, .interval_cycles = 1});
+    return c.finish();
+}
+
+Block built(const Architecture& architecture, const Params& params) {
     if (!architecture.build) {
         throw CircuitError(
             fmt::format("architecture '{}' has no build function", architecture.name));
     }
+    return architecture.build(params);
+}
+
+}  // namespace
+
+Block assemble(const Architecture& architecture, const Params& params) {
     const bool optimizes = pass_setting<bool>(architecture, params, optimize());
     const int stages = pass_setting<int>(architecture, params, pipeline_stages());
     const bool has_registers = pass_setting<bool>(architecture, params, end_registers());
@@ -77,7 +121,7 @@ Block assemble(const Architecture& architecture, const Params& params) {
         throw Infeasible(fmt::format("stages={} needs registers=true", stages));
     }
 
-    Block block = architecture.build(params);
+    Block block = built(architecture, params);
     if (!architecture.is_bit_parallel) {
         if (!block.declares_protocol && takes_a_load_at_every_edge(block))
             block.protocol.interval_cycles = 1;
@@ -99,22 +143,26 @@ Block assemble_unit(const Architecture& architecture, const Params& params) {
     }
     if (!block.protocol.interval_cycles) return block;
 
-    constexpr int max_latency = 1 << 16;
     const BlockPtr overlapped = share(standalone(block));
-    const Circuit circuit(overlapped);
-    const std::optional<int> latency = fixed_latency(circuit, max_latency);
-    if (!latency) {
-        throw CircuitError(fmt::format(
-            "block '{}' overlaps its operations, so its latency must be fixed, and at most {}",
-            block.name, max_latency));
+    const int latency = latency_as_unit(architecture, overlapped);
+    return latency > 1 ? restartable(overlapped, latency) : block;
+}
+
+TimedUnit assemble_timed_unit(const Architecture& architecture, const Params& params,
+                              int levels_after) {
+    if (!architecture.is_bit_parallel) {
+        const BlockPtr block = share(standalone(assemble(architecture, params)));
+        const int latency = latency_as_unit(architecture, block);
+        return {block, latency + 1, static_cast<int>(block->protocol.edges_to_next_load(latency))};
     }
-    for (int edges = 1; edges < *block.protocol.interval_cycles; edges *= 2) {
-        if (survivors(circuit, *latency, edges) != Survivors::none) continue;
-        throw Infeasible(
-            fmt::format("{} cannot be a unit: it fails if it is restarted within its interval",
-                        architecture.name));
-    }
-    return *latency > 1 ? restartable(overlapped, *latency) : block;
+    const bool optimizes = pass_setting<bool>(architecture, params, optimize());
+    const int stages = pass_setting<int>(architecture, params, pipeline_stages());
+    const Block logic = built(architecture, params);
+    Block block =
+        behind_registers(optimizes && stages > 1 ? optimized(logic) : logic, stages, levels_after);
+    if (optimizes && stages == 1) block = optimized(block);
+    block.operation = architecture.operation(params);
+    return {share(std::move(block)), stages, 1};
 }
 
 }  // namespace gfsim::arch

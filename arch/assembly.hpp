@@ -12,4 +12,18 @@ circuit::Block assemble(const Architecture& architecture, const Params& params);
 /// `done` belongs to the last `start`, except in the clock that follows a restart.
 circuit::Block assemble_unit(const Architecture& architecture, const Params& params);
 
+/// A unit for an owner that counts clocks, and may have several operations in flight.
+struct TimedUnit {
+    /// It holds its own inputs, and may lack `done`.
+    circuit::BlockPtr block;
+    /// From the clock that offers the inputs to the one in which the outputs are valid.
+    int latency_clocks;
+    int interval_clocks;
+};
+
+/// Bit-parallel logic gets no output register, and its last stage leaves room for so many levels of
+/// the owner's. Throws Infeasible if the latency is not fixed.
+TimedUnit assemble_timed_unit(const Architecture& architecture, const Params& params,
+                              int levels_after);
+
 }  // namespace gfsim::arch

@@ -279,14 +279,19 @@ circuit::BlockPtr build(const Design& design) {
     return circuit::share(std::move(block));
 }
 
-circuit::BlockPtr build_unit(const Params& params, const std::string& name) {
+Params unit_params(const Params& params, const std::string& name) {
     const Architecture& unit = find_architecture(params.text(name));
     const std::string prefix = name + ".";
     Params inner = inherited(params, unit);
     for (const auto& [key, value] : params.entries()) {
         if (key.starts_with(prefix)) inner.set(key.substr(prefix.size()), value);
     }
-    return circuit::share(assemble_unit(unit, inner));
+    return inner;
+}
+
+circuit::BlockPtr build_unit(const Params& params, const std::string& name) {
+    return circuit::share(
+        assemble_unit(find_architecture(params.text(name)), unit_params(params, name)));
 }
 
 }  // namespace gfsim::arch

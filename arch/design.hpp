@@ -65,6 +65,9 @@ void keep_secret(const std::string& operation);
 /// The top block of a feasible design. Throws Infeasible if it has too many gates.
 circuit::BlockPtr build(const Design& design);
 
+/// The parameters of the sub-unit that the parameter `name` selects.
+Params unit_params(const Params& params, const std::string& name);
+
 /// The block of the sub-unit that the parameter `name` selects, for an architecture to instantiate.
 circuit::BlockPtr build_unit(const Params& params, const std::string& name);
 

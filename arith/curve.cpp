@@ -96,18 +96,28 @@ Point Curve::multiply(const Bits& scalar, const Point& point) const {
     return sum;
 }
 
+std::optional<Point> Curve::point_at(const Bits& x, std::mt19937_64& generator) const {
+    const Bits scale = y_coefficient(x);
+    if (scale.is_zero()) return Point{x, field_->square_root(a6_)};
+    const Bits c = field_->multiply(cubic(x), field_->square(field_->invert(scale)));
+    const std::optional<Bits> z = solve_quadratic(*field_, c, generator);
+    if (!z) return std::nullopt;
+    return Point{x, field_->multiply(*z, scale)};
+}
+
+std::optional<Point> Curve::point_at(const Bits& x) const {
+    std::mt19937_64 generator;
+    return point_at(x, generator);
+}
+
 Point Curve::random_point(std::mt19937_64& generator) const {
     // About half of all x belong to a point, and in the smallest fields one in eight or none.
     constexpr int attempts = 512;
     for (int attempt = 0; attempt < attempts; ++attempt) {
         const Bits x = Bits::random(field_->degree(), generator);
-        const Bits scale = y_coefficient(x);
-        if (scale.is_zero()) continue;
-        const Bits c = field_->multiply(cubic(x), field_->square(field_->invert(scale)));
-        if (const auto z = solve_quadratic(*field_, c, generator)) {
-            const Point point{x, field_->multiply(*z, scale)};
-            return generator() % 2 == 0 ? point : negate(point);
-        }
+        if (y_coefficient(x).is_zero()) continue;
+        if (const std::optional<Point> point = point_at(x, generator))
+            return generator() % 2 == 0 ? *point : negate(*point);
     }
     return a1_ ? Point{field_->zero(), field_->square_root(a6_)} : infinity();
 }

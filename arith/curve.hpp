@@ -44,6 +44,8 @@ public:
     /// line is vertical.
     std::optional<Bits> slope(const Point& p, const Point& q) const;
 
+    /// One of the points with this x; none if it belongs to the curve's twist.
+    std::optional<Point> point_at(const Bits& x) const;
     /// A point that is not its own negative, unless the curve is so small that it has none.
     Point random_point(std::mt19937_64& generator) const;
 
@@ -51,6 +53,7 @@ private:
     /// The coefficient of y in the equation, and the side of it without y.
     Bits y_coefficient(const Bits& x) const;
     Bits cubic(const Bits& x) const;
+    std::optional<Point> point_at(const Bits& x, std::mt19937_64& generator) const;
 
     std::shared_ptr<const Field> field_;
     /// y^2 + a1 xy + (1 - a1) y = x^3 + a2 x^2 + (1 - a1) x + a6

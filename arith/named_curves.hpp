@@ -9,9 +9,11 @@
 
 namespace gfsim::arith {
 
-/// A curve y^2 + xy = x^3 + ax^2 + b of FIPS 186, in the standard's polynomial basis.
+/// A curve y^2 + xy = x^3 + ax^2 + b of a standard, in the standard's polynomial basis.
 struct NamedCurve {
     std::string name;
+    /// SEC 2's name for a curve of FIPS 186, or empty.
+    std::string alias;
     Modulus modulus;
     Bits a;
     Bits b;
@@ -22,8 +24,11 @@ struct NamedCurve {
     Curve curve() const;
 };
 
-/// K-163, B-163, K-233 and so on to B-571.
+/// The binary curves of FIPS 186 (K-163 to B-571), SEC 2 (sect113r1) and X9.62 (c2pnb163v1).
 const std::vector<NamedCurve>& named_curves();
+
+/// Those, and their aliases.
+std::vector<std::string> curve_names();
 
 /// Ignores case and the hyphen. Throws BadInput for an unknown name.
 const NamedCurve& named_curve(std::string_view name);

@@ -14,6 +14,9 @@ constexpr const char* choi =
 constexpr const char* fan_hasan =
     "Fan and Hasan, \"Alternative to the Karatsuba Algorithm for Software Implementation of "
     "GF(2^n) Multiplication\"";
+constexpr const char* lopez_dahab =
+    "López and Dahab, \"Fast Multiplication on Elliptic Curves over GF(2^m) without "
+    "Precomputation\"";
 constexpr const char* reyhani_hasan =
     "Reyhani-Masoleh and Hasan, \"Fast Normal Basis Multiplication Using General Purpose "
     "Processors\"";

@@ -189,21 +189,16 @@ Block build(const Params& p) {
 }
 
 std::vector<Parameter> parameters() {
-    std::vector<Parameter> all = curve_parameters();
-    all.insert(all.end(),
-               {choice("basis", "of the datapath: polynomial or Gaussian normal", {"pb", "gnb"}),
-                basis_type().only_when("basis=gnb",
-                                       [](const Params& p) { return p.text("basis") == "gnb"; }),
-                choice("coordinates", "the ladder, or double-and-add, whose time gives k away",
-                       {"montgomery", "lopez-dahab", "affine"}),
-                integer("multipliers", "multipliers beside the inverter's own", 1, 3).by_default(2),
-                digit_size(), multiplier_unit(),
-                unit("inverter", "architecture of the inverter", "inv")
-                    .by_default("gnb-itoh-tsujii or pb-itoh-tsujii, by basis", [](const Params& p) {
-                        return std::string(p.basis() == Basis::normal ? "gnb-itoh-tsujii"
-                                                                      : "pb-itoh-tsujii");
-                    })});
-    return all;
+    return curve_parameters_in_any_basis(
+        {choice("coordinates", "the ladder, or double-and-add, whose time gives k away",
+                {"montgomery", "lopez-dahab", "affine"}),
+         integer("multipliers", "multipliers beside the inverter's own", 1, 3).by_default(2),
+         digit_size(), multiplier_unit(),
+         unit("inverter", "architecture of the inverter", "inv")
+             .by_default("gnb-itoh-tsujii or pb-itoh-tsujii, by basis", [](const Params& p) {
+                 return std::string(p.basis() == Basis::normal ? "gnb-itoh-tsujii"
+                                                               : "pb-itoh-tsujii");
+             })});
 }
 
 const Registration registration({

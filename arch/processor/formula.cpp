@@ -42,8 +42,9 @@ Term Formula::apply(Kind kind, const std::vector<Term>& operands) {
         if (source == (kind == Kind::add ? "zero" : "one")) return other;
         indices.push_back(operands[i].index);
     }
+    const bool is_reversed = !std::ranges::is_sorted(indices);
     std::ranges::sort(indices);
-    return find_or_add({kind, std::move(indices)});
+    return find_or_add({.kind = kind, .operands = std::move(indices), .is_reversed = is_reversed});
 }
 
 std::vector<Formula::Operation> Formula::operations() const {

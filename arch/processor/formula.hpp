@@ -33,16 +33,20 @@ public:
         std::vector<std::string> registers;
         /// The register that ends up with the result, if any.
         std::string target;
+        /// Whether its operands were first written in the other order.
+        bool is_reversed = false;
     };
 
     /// A register, as it is before the formula; or a constant, by its name.
     Term read(const std::string& source) { return read(source, {source}); }
-    /// A signal that the datapath derives from registers.
+    /// A signal that the datapath derives from registers. If there are two, it is the second where
+    /// the loop's condition is high, and else the first.
     Term read(const std::string& source, std::vector<std::string> registers);
     /// All assignments take effect together, after every read.
     void assign(const std::string& target, Term value);
 
     Term apply(Kind kind, const std::vector<Term>& operands);
+    const Operation& operation(int index) const { return operations_[index]; }
     /// Those that an assignment needs.
     std::vector<Operation> operations() const;
 

@@ -36,9 +36,10 @@ std::vector<std::string> sources_of(const Program& program, const std::string& d
 
 }  // namespace
 
-Sequencer::Sequencer(Builder& builder, Program program)
+Sequencer::Sequencer(Builder& builder, Program program, Selection selection)
     : c_(builder),
       program_(std::move(program)),
+      selection_(selection),
       address_(address_register(c_, program_)),
       acting_(c_.wire("acting", 1)) {}
 
@@ -49,6 +50,7 @@ Word Sequencer::route(const std::string& destination, const Signals& sources) {
     options.reserve(names.size());
     for (const std::string& name : names) options.push_back(sources(name));
     if (options.size() == 1) return options.front();
+    if (selection_ == Selection::one_hot) return and_or(destination, names, options);
 
     std::vector<Word> code;
     for (int bit = 0; bit < ceil_log2(names.size()); ++bit) {
@@ -61,6 +63,21 @@ Word Sequencer::route(const std::string& destination, const Signals& sources) {
     }
     const Section routing(c_, "routing", Role::support);
     return pick(concat(code), options).named("to_" + destination);
+}
+
+Word Sequencer::and_or(const std::string& destination, const std::vector<std::string>& names,
+                       const std::vector<Word>& options) {
+    const Section routing(c_, "routing", Role::support);
+    std::vector<Word> terms;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const auto takes_it = [&](const Step& step) {
+            const auto move = step.moves.find(destination);
+            return move != step.moves.end() && move->second == names[i];
+        };
+        terms.push_back(
+            times(control_bit(fmt::format("{}_takes_{}", destination, i), takes_it), options[i]));
+    }
+    return either(terms).named("to_" + destination);
 }
 
 void Sequencer::write(const std::string& destination, const Register& target,

@@ -49,7 +49,10 @@ using Signals = std::function<circuit::Word(const std::string&)>;
 /// has only the inputs that the program uses, and the word has no two bits that are always equal.
 class Sequencer {
 public:
-    Sequencer(circuit::Builder& builder, Program program);
+    /// A one-hot multiplexer has a control bit for each source, and fewer gates and levels.
+    enum class Selection { binary, one_hot };
+
+    Sequencer(circuit::Builder& builder, Program program, Selection selection = Selection::binary);
 
     /// The multiplexer in front of a unit's port. It selects throughout a step.
     circuit::Word route(const std::string& destination, const Signals& sources);
@@ -87,6 +90,8 @@ private:
 
     circuit::Word control_bit(const std::string& name, const Predicate& is_high,
                               Gate gate = Gate::none);
+    circuit::Word and_or(const std::string& destination, const std::vector<std::string>& names,
+                         const std::vector<circuit::Word>& options);
     Stalls find_stalls(const Signals& conditions);
     circuit::Word gated(circuit::Word bit, const Use& use, const Stalls& stalls) const;
     std::vector<circuit::Word> taken_branches(const Signals& conditions);
@@ -98,6 +103,7 @@ private:
 
     circuit::Builder& c_;
     Program program_;
+    Selection selection_;
     /// One more than the index of the present step; zero when idle.
     circuit::Register address_;
     circuit::Wire acting_;

@@ -5,38 +5,17 @@
 
 #include <algorithm>
 #include <array>
-#include <iterator>
 #include <optional>
+#include <utility>
 
 namespace gfsim::arch {
 namespace {
 
 /// c0 + c1·s + c2·t + c3·st
-using Quartic = std::array<LinearForm, 4>;
-using Writes = std::map<std::string, LinearForm>;
-
-LinearForm plain(const std::string& name) {
-    return {{name, 0}};
-}
-
-Quartic plain_quartic(const std::string& prefix) {
-    return {plain(prefix + "0"), plain(prefix + "1"), plain(prefix + "2"), plain(prefix + "3")};
-}
-
-LinearForm operator+(const LinearForm& a, const LinearForm& b) {
-    LinearForm total;
-    std::ranges::set_symmetric_difference(a, b, std::inserter(total, total.end()));
-    return total;
-}
+using Quartic = std::array<Term, 4>;
 
 Quartic operator+(const Quartic& a, const Quartic& b) {
     return {a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]};
-}
-
-LinearForm square(const LinearForm& form) {
-    LinearForm squared;
-    for (const auto& [name, squarings] : form) squared.emplace(name, squarings + 1);
-    return squared;
 }
 
 /// What squaring does to the basis {1, s, t, st}, some number of times. Its period is 4.
@@ -46,7 +25,7 @@ Quartic square_basis(Quartic c, int times) {
 }
 
 Quartic square(Quartic c, int times = 1) {
-    for (LinearForm& coordinate : c) {
+    for (Term& coordinate : c) {
         for (int i = 0; i < times; ++i) coordinate = square(coordinate);
     }
     return square_basis(c, times);
@@ -61,26 +40,26 @@ Quartic times_t(const Quartic& c) {
     return {c[3], c[2] + c[3], c[0] + c[2], c[1] + c[3]};
 }
 
-/// Each coordinate of `registers` must be a plain signal.
-Writes store(const Quartic& registers, const Quartic& value) {
-    Writes writes;
-    for (int i = 0; i < 4; ++i) writes[registers[i].begin()->first] = value[i];
+/// Each coordinate of `registers` must be a register's plain value.
+Assignments store(const Quartic& registers, const Quartic& value) {
+    Assignments writes;
+    for (int i = 0; i < 4; ++i)
+        writes[registers[i].formula->operation(registers[i].index).source] = value[i];
     return writes;
 }
 
 /// The operands of the CA unit, which gives C·(w + zs + et).
 struct Sparse {
     Quartic c;
-    LinearForm w;
-    LinearForm z;
+    Term w;
+    Term z;
     bool e = false;
 };
 
-/// A job for a unit of the base field, and what is written when that is done.
+/// Assignments with one product or inverse, and the unit that computes it.
 struct Job {
     std::string unit;
-    Writes ports;
-    Writes writes;
+    Assignments writes;
 };
 
 class ProgramWriter {
@@ -120,13 +99,11 @@ private:
 
     /// Each pass is C ← C²·(w + zs + t). Multiplier 1 works a pass ahead, on θ = α·v.
     void miller_loop() {
-        const LinearForm delta = constant(is_short_ ? 1 : 0);
-        const LinearForm w = beta_ + plain("theta") + u_;
-        const LinearForm z = alpha_ + v_ + delta;
-        const Job next_theta{"multiplier_1",
-                             {{"a", square(square(alpha_))}, {"b", v_ + one_}},
-                             {{"theta", plain("multiplier_1")}}};
-        const auto advancing = [&](Writes writes) {
+        const Term delta = constant(is_short_ ? 1 : 0);
+        const Term w = beta_ + f_.read("theta") + u_;
+        const Term z = alpha_ + v_ + delta;
+        const Job next_theta{"multiplier_1", {{"theta", square(square(alpha_)) * (v_ + one_)}}};
+        const auto advancing = [&](Assignments writes) {
             writes.insert({{"alpha", square(square(alpha_))},
                            {"beta", square(square(beta_))},
                            {"u", u_ + v_ + delta},
@@ -135,7 +112,8 @@ private:
         };
 
         // The first pass has C = 1, which leaves the CA unit free to form the first θ.
-        add_round({{alpha_}, v_}, advancing(store(c_, {o_[0] + beta_ + u_, z, one_})), next_theta);
+        add_round({{alpha_, zero_, zero_, zero_}, v_, zero_},
+                  advancing(store(c_, {o_[0] + beta_ + u_, z, one_, zero_})), next_theta);
         const Sparse pass{square(c_), w, z, true};
         const int passes = is_short_ ? (m_ + 1) / 2 : m_;
         add_loop("pass", passes - 2,
@@ -147,12 +125,11 @@ private:
 
     /// C ← C^(q² - 1) = conj(C²)·(α + β + βs)/(α² + αβ + β²), where α + βs = C·conj(C).
     void first_power() {
-        const LinearForm product = plain("multiplier_2");
         add_norm();
         add_job(second_norm("multiplier_2"));
         add_inversion();
-        add_job({"multiplier_2", {{"a", u_}, {"b", alpha_ + beta_}}, {{"alpha", product}}});
-        add_job({"multiplier_2", {{"a", u_}, {"b", beta_}}, {{"beta", product}}});
+        add_job({"multiplier_2", {{"alpha", u_ * (alpha_ + beta_)}}});
+        add_job({"multiplier_2", {{"beta", u_ * beta_}}});
         add_round({conjugate(square(c_)), alpha_, beta_}, store(c_, o_));
     }
 
@@ -162,7 +139,7 @@ private:
         add_round({conjugate(square(c_)), alpha_ + beta_, beta_}, store(c_, o_),
                   second_norm("multiplier_1"));
         add_inversion();
-        add_round({c_, u_}, store(c_, o_));
+        add_round({c_, u_, zero_}, store(c_, o_));
     }
 
     void add_norm() {
@@ -171,11 +148,11 @@ private:
     }
 
     Job second_norm(const std::string& unit) const {
-        return {unit, {{"a", alpha_}, {"b", beta_}}, {{"u", plain(unit) + square(alpha_ + beta_)}}};
+        return {unit, {{"u", alpha_ * beta_ + square(alpha_ + beta_)}}};
     }
 
     void add_inversion() {
-        add_job({"inverter", {{"a", u_}}, {{"u", plain("inverter")}}});
+        add_job({"inverter", {{"u", inverse(u_)}}});
         program_.steps.back().phase = "inversion";
         program_.steps.end()[-2].phase = "inversion";
     }
@@ -197,7 +174,7 @@ private:
                  [&] { add_step(store(c_, square(c_, per_clock))); });
         if (squarings % per_clock != 0) add_step(store(c_, square(c_, squarings % per_clock)));
 
-        const Quartic half = plain_quartic("y_");
+        const Quartic half = read_quartic("y_");
         add_round({square_basis(c_, m_), u_, v_}, store(half, times_t(o_)));
         add_round({square_basis(c_, m_), alpha_, beta_}, store(c_, half + o_));
     }
@@ -216,9 +193,9 @@ private:
     }
 
     /// A clock to load, the CA unit's steps, and a clock to write back. C and e stay selected.
-    void add_round(const Sparse& sparse, const Writes& writes,
+    void add_round(const Sparse& sparse, const Assignments& writes,
                    const std::optional<Job>& beside = {}) {
-        Writes held;
+        Assignments held;
         for (int i = 0; i < 4; ++i) held[fmt::format("ca_c{}", i)] = sparse.c[i];
         const auto add_holding_step = [&]() -> Step& {
             Step& step = add_step(held);
@@ -230,14 +207,15 @@ private:
         Step& load = add_holding_step();
         load.busy.clear();
         if (p_.integer("overhead") > 2) load.awaits = {"rested"};
-        start(load, {"ca", {{"w", sparse.w}, {"z", sparse.z}}});
+        add_moves(load, {{"ca_w", sparse.w}, {"ca_z", sparse.z}});
+        load.strobes.insert("ca");
         if (beside) {
             start(load, *beside);
             finish(add_holding_step(), *beside);
         }
         // Three lanes take twice as long as multiplier 1, whose product cannot wait for them.
         const bool end_together = beside && p_.integer("lanes") == 6;
-        finish(end_together ? program_.steps.back() : add_holding_step(), {"ca", {}, writes});
+        finish(end_together ? program_.steps.back() : add_holding_step(), {"ca", writes});
     }
 
     void add_job(const Job& job) {
@@ -247,18 +225,24 @@ private:
 
     void start(Step& step, const Job& job) {
         step.strobes.insert(job.unit);
-        for (const auto& [port, form] : job.ports) step.moves[job.unit + "_" + port] = source(form);
+        for (char port = 'a'; const LinearForm& form : around_unit(job.writes, job.unit).operands)
+            step.moves[fmt::format("{}_{}", job.unit, port++)] = source(form);
     }
 
     void finish(Step& step, const Job& job) {
         step.awaits.insert(job.unit);
         step.busy.insert(job.unit);
-        for (const auto& [target, form] : job.writes) step.moves[target] = source(form);
+        add_moves(step, job.writes, job.unit);
     }
 
-    Step& add_step(const Writes& moves) {
+    void add_moves(Step& step, const Assignments& moves, const std::string& unit = "") {
+        for (const auto& [target, form] : around_unit(moves, unit).assignments)
+            step.moves[target] = source(form);
+    }
+
+    Step& add_step(const Assignments& moves) {
         Step step{.label = std::exchange(next_label_, ""), .phase = phase_};
-        for (const auto& [target, form] : moves) step.moves[target] = source(form);
+        add_moves(step, moves);
         return program_.steps.emplace_back(std::move(step));
     }
 
@@ -270,7 +254,12 @@ private:
         return program_.sources.emplace(boost::join(terms, " + "), form).first->first;
     }
 
-    LinearForm constant(int value) const { return value % 2 == 1 ? one_ : LinearForm{}; }
+    Term constant(int value) const { return value % 2 == 1 ? one_ : zero_; }
+
+    Quartic read_quartic(const std::string& prefix) {
+        return {f_.read(prefix + "0"), f_.read(prefix + "1"), f_.read(prefix + "2"),
+                f_.read(prefix + "3")};
+    }
 
     const Params& p_;
     int m_;
@@ -280,13 +269,16 @@ private:
     std::string phase_ = "loop";
     std::string next_label_;
 
-    const LinearForm one_ = plain("one");
-    const LinearForm alpha_ = plain("alpha");
-    const LinearForm beta_ = plain("beta");
-    const LinearForm u_ = plain("u");
-    const LinearForm v_ = plain("v");
-    const Quartic c_ = plain_quartic("c_");
-    const Quartic o_ = plain_quartic("o");
+    Formula f_;
+    const Term zero_ = f_.read("zero");
+    const Term one_ = f_.read("one");
+    const Term alpha_ = f_.read("alpha");
+    const Term beta_ = f_.read("beta");
+    const Term u_ = f_.read("u");
+    const Term v_ = f_.read("v");
+    const Quartic c_ = read_quartic("c_");
+    /// The CA unit's result.
+    const Quartic o_ = read_quartic("o");
 };
 
 }  // namespace

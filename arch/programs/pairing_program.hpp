@@ -1,18 +1,13 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
-#include <utility>
 
 #include "arch/params.hpp"
+#include "arch/processor/linear_form.hpp"
 #include "arch/processor/sequencer.hpp"
 
 namespace gfsim::arch {
-
-/// A sum of signals, each squared some number of times. The signals are the registers, the units'
-/// results (o0 to o3, "multiplier_1", "multiplier_2" and "inverter"), and "one".
-using LinearForm = std::set<std::pair<std::string, int>>;
 
 /// The Tate pairing, from P in (alpha, beta) and Q in (v, u) to the result in c_0 to c_3.
 ///
@@ -20,7 +15,8 @@ using LinearForm = std::set<std::pair<std::string, int>>;
 /// port P is the destination NAME_P. The strobe "ca_e" is the CA unit's bit e.
 struct PairingProgram {
     Program steps;
-    /// What each source of the steps is.
+    /// What each source of the steps is, in terms of the registers, the units' results (o0 to o3,
+    /// "multiplier_1", "multiplier_2" and "inverter"), and "one".
     std::map<std::string, LinearForm> sources;
     /// Conditions on a counter, and the value at which each is high. The strobe "count" adds one
     /// to it, and `start` and the strobe "clear_count" clear it.

@@ -61,24 +61,47 @@ void projective_convert(Formula& f) {
     f.assign("qy", f.read("qy") * square(reciprocal));
 }
 
-void test_point(Formula& f, const CurveConstants& curve) {
+/// Zero only if P is on the curve.
+Term curve_equation(Formula& f, const CurveConstants& curve) {
     const Term u = f.read("u");
     const Term v = f.read("v");
-    f.assign("qz", (u + v) * v + (square(u) * (u + f.read(curve.a)) + f.read(curve.b)));
+    return (u + v) * v + (square(u) * (u + f.read(curve.a)) + f.read(curve.b));
+}
+
+Formula ladder_load() {
+    return copies({{"qx", "one"}, {"qz", "zero"}, {"rx", "u"}, {"rz", "one"}});
+}
+
+Term picked_x(Formula& f) {
+    return f.read("picked_x", {"qx", "rx"});
+}
+
+Term picked_z(Formula& f) {
+    return f.read("picked_z", {"qz", "rz"});
+}
+
+Term other_z(Formula& f) {
+    return f.read("other_z", {"rz", "qz"});
 }
 
 // The sum is symmetric in the two points, so they need never be exchanged.
-void ladder_step(Formula& f, const CurveConstants& curve) {
+void ladder_add(Formula& f) {
     const Term p = f.read("qx") * f.read("rz");
     const Term q = f.read("rx") * f.read("qz");
     const Term sum_z = square(p + q);
     f.assign("rx", f.read("u") * sum_z + p * q);
     f.assign("rz", sum_z);
+}
 
-    const Term xx = square(f.read("picked_x", {"qx", "rx"}));
-    const Term zz = square(f.read("picked_z", {"qz", "rz"}));
+/// Z is X²·Z², which saves a squaring, or (X·Z)², whose product can start earlier.
+enum class Squares { before_product, after_product };
+
+void ladder_double(Formula& f, const CurveConstants& curve, Squares squares) {
+    const Term xx = square(picked_x(f));
+    const Term zz = square(picked_z(f));
     f.assign("qx", square(xx) + f.read(curve.b) * square(zz));
-    f.assign("qz", xx * zz);
+    f.assign("qz",
+             squares == Squares::before_product ? xx * zz : square(picked_x(f) * picked_z(f)));
 }
 
 // López and Dahab's recovery of y, for the picked point.
@@ -87,8 +110,7 @@ void ladder_convert(Formula& f) {
     const Term v = f.read("v");
     const Term zz = f.read("qz") * f.read("rz");
     const Term reciprocal = inverse(u * zz);
-    const Term x =
-        f.read("picked_x", {"qx", "rx"}) * f.read("other_z", {"qz", "rz"}) * u * reciprocal;
+    const Term x = picked_x(f) * other_z(f) * u * reciprocal;
     const Term cross = (f.read("qx") + u * f.read("qz")) * (f.read("rx") + u * f.read("rz"));
     f.assign("qx", x);
     f.assign("rx", (u + x) * ((cross + (square(u) + v) * zz) * reciprocal) + v);
@@ -118,14 +140,26 @@ Formulas lopez_dahab_formulas(const CurveConstants& curve) {
 }
 
 Formulas montgomery_formulas(const CurveConstants& curve) {
-    Formulas all{{"load", copies({{"qx", "one"}, {"qz", "zero"}, {"rx", "u"}, {"rz", "one"}})}};
-    test_point(all["test"], curve);
-    ladder_step(all["step"], curve);
+    Formulas all{{"load", ladder_load()}};
+    all["test"].assign("qz", curve_equation(all["test"], curve));
+    ladder_add(all["step"]);
+    ladder_double(all["step"], curve, Squares::before_product);
     ladder_convert(all["convert"]);
     Formula& end = all["end"];
     end.assign("qx", end.read("result_x", {"qx"}));
     end.assign("rx", end.read("result_y", {"rx"}));
     return all;
+}
+
+Loop ladder_loop(const CurveConstants& curve) {
+    Loop loop{.before = ladder_load(), .tested = {"equation", "picked_z", "other_z"}};
+    ladder_add(loop.body);
+    ladder_double(loop.body, curve, Squares::after_product);
+    ladder_convert(loop.after);
+    loop.after.assign("equation", curve_equation(loop.after, curve));
+    loop.after.assign("picked_z", picked_z(loop.after));
+    loop.after.assign("other_z", other_z(loop.after));
+    return loop;
 }
 
 }  // namespace gfsim::arch

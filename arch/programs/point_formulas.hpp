@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "arch/processor/formula.hpp"
+#include "arch/processor/dataflow.hpp"
 
 // Arithmetic on y² + xy = x³ + ax² + b. The running point Q is in the variables qx, qy and qz, and
 // the base point P is in the registers u and v.
@@ -31,5 +31,9 @@ Formulas lopez_dahab_formulas(const CurveConstants& curve);
 /// picked_z; other_z is of the other. The affine result is (qx, rx), which "end" replaces by the
 /// sources result_x and result_y.
 Formulas montgomery_formulas(const CurveConstants& curve);
+
+/// The same ladder as one loop. Its results are (qx, rx), and whether "equation" (of the curve, at
+/// P), "picked_z" and "other_z" are zero.
+Loop ladder_loop(const CurveConstants& curve);
 
 }  // namespace gfsim::arch

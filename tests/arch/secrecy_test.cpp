@@ -45,7 +45,7 @@ TEST_CASE("the outputs of a design with a secret are zero except while done is h
     std::erase_if(architectures, [](const auto* one) {
         return models::find_operation(one->op).secret_inputs.empty();
     });
-    REQUIRE(architectures.size() == 4);
+    REQUIRE(architectures.size() == 6);
     architectures.push_back(&users_own);
     for (const arch::Architecture* architecture : architectures) {
         const arch::Design design = models::random_design(*architecture, generator);
