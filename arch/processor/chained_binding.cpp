@@ -19,7 +19,7 @@ constexpr int input_weight = 3;
 constexpr int gate_weight = 5;
 constexpr int squarer_weight = 6;
 
-constexpr int binding_trials = 8000;
+constexpr int binding_trials = 4000;
 /// By how much the first trials may be worse, and still be kept.
 constexpr int first_tolerance = 6;
 

@@ -3,7 +3,6 @@
 #include <stdexcept>
 
 #include "circuit/engine/convolution.hpp"
-#include "circuit/gates/network.hpp"
 
 namespace gfsim::circuit::engine {
 
@@ -175,13 +174,9 @@ const Instruction* Emitter::plain(const Node& node, const Task& task, Instructio
         return carryless(node, task, base);
     case Op::sliding:
         return sliding(node, task, base);
-    case Op::network: {
-        auto* const values = reinterpret_cast<std::uint8_t*>(
-            arena_.limbs(node.network().net_count() / sizeof(Limb) + 1));
-        values[high_net] = 1;
-        base.plan = arena_.keep(NetworkPlan{&node.network(), values});
+    case Op::network:
+        base.plan = plans_.network(node);
         return add(KernelKind::network, base);
-    }
     default:
         throw std::logic_error("an operation has no kernel");
     }

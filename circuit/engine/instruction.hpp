@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+
+#include "circuit/gates/netlist.hpp"
 
 // What the interpreter of the word-level engine runs: a chain of portable kernels.
-
-namespace gfsim::circuit {
-struct Network;
-}
 
 namespace gfsim::circuit::engine {
 
@@ -163,10 +162,19 @@ struct SlidingPlan {
     int stream_limbs;
 };
 
-/// Gates on the bits of `a`, one at a time.
+/// Gates on the bits of `a`, one at a time. They are sorted into runs of one kind, in which none
+/// reads another, and the nets are numbered in that order.
 struct NetworkPlan {
-    const Network* network;
-    /// By net.
+    struct Run {
+        GateKind kind;
+        int gates;
+    };
+    int input_bits;
+    std::span<const Run> runs;
+    /// Gate by gate: three for a multiplexer, else two.
+    const Net* inputs;
+    std::span<const Net> outputs;
+    /// A byte for each net.
     std::uint8_t* values;
 };
 

@@ -1,34 +1,46 @@
 #include "circuit/engine/limb_kernels.hpp"
 #include "circuit/engine/product_kernels.hpp"
 #include "circuit/engine/sliding_kernel.hpp"
-#include "circuit/gates/network.hpp"
 
 namespace gfsim::circuit::engine {
 namespace {
 
-[[gnu::noinline]] const Instruction* run_network(const Instruction* in) {
-    const auto [network, values] = *static_cast<const NetworkPlan*>(in->plan);
-    std::uint8_t* value = values + first_input_net;
-    for (int bit = 0; bit < network->input_bits; ++bit)
-        *value++ = in->a[bit / 64] >> (bit % 64) & 1;
-    // By kind, a byte for each: bit a + 2b + 4c is the output.
-    constexpr std::uint64_t truth_tables = [] {
-        std::uint64_t tables = 0;
-        for (int kind = 0; kind <= static_cast<int>(GateKind::mux2); ++kind) {
-            tables |= (output_of(static_cast<GateKind>(kind), 0xaa, 0xcc, 0xf0) & 0xff)
-                      << (8 * kind);
-        }
-        return tables;
-    }();
-    for (const Gate gate : network->gates) {
-        const auto [a, b, c] = gate.inputs;
-        *value++ = truth_tables >> (8 * static_cast<int>(gate.kind) + values[a] + 2 * values[b] +
-                                    4 * values[c]) &
-                   1;
+/// Gives the inputs of the gates that follow.
+template <GateKind kind>
+const Net* run_gates(const Net* inputs, const std::uint8_t* values,
+                     std::span<std::uint8_t> outputs) {
+    constexpr bool is_mux = kind == GateKind::mux2;
+#pragma GCC unroll 8
+    for (std::uint8_t& output : outputs) {
+        const std::uint64_t value =
+            output_of(kind, values[inputs[0]], values[inputs[1]], is_mux ? values[inputs[2]] : 0);
+        output = static_cast<std::uint8_t>(kind == GateKind::inverter ? value & 1 : value);
+        inputs += is_mux ? 3 : 2;
     }
-    std::fill_n(in->out, in->limbs, 0);
-    for (std::size_t bit = 0; bit < network->outputs.size(); ++bit) {
-        in->out[bit / 64] |= Limb{values[network->outputs[bit]]} << (bit % 64);
+    return inputs;
+}
+
+[[gnu::noinline]] const Instruction* run_network(const Instruction* in) {
+    using enum GateKind;
+    constexpr std::array by_kind{run_gates<and2>, run_gates<xor2>, run_gates<or2>,
+                                 run_gates<inverter>, run_gates<mux2>};
+    const NetworkPlan plan = *static_cast<const NetworkPlan*>(in->plan);
+    std::uint8_t* value = plan.values + first_input_net;
+    const Limb* const operand = in->a;
+    for (std::size_t bit = 0; bit < plan.input_bits; ++bit)
+        *value++ = operand[bit / 64] >> (bit % 64) & 1;
+    const Net* inputs = plan.inputs;
+    for (const auto [kind, gates] : plan.runs) {
+        inputs =
+            by_kind[static_cast<std::size_t>(kind)](inputs, plan.values, {value, value + gates});
+        value += gates;
+    }
+    for (std::size_t limb = 0; limb < in->limbs; ++limb) {
+        Limb bits = 0;
+        for (std::size_t bit = std::min(plan.outputs.size(), 64 * limb + 64); bit > 64 * limb;
+             --bit)
+            bits = bits << 1 | plan.values[plan.outputs[bit - 1]];
+        in->out[limb] = bits;
     }
     return in->next;
 }

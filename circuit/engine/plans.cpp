@@ -1,7 +1,11 @@
 #include "circuit/engine/plans.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 #include "base/integers.hpp"
 #include "circuit/engine/sliding_plan.hpp"
+#include "circuit/gates/network.hpp"
 
 namespace gfsim::circuit::engine {
 namespace {
@@ -115,6 +119,44 @@ const SlidingPlan* Plans::sliding(const Node& node, int a_width, int b_width, in
     const SlidingPlan*& stored = sliding_[&node];
     if (stored == nullptr) stored = plan_sliding(node, a_width, b_width, slices, arena_);
     return stored;
+}
+
+const NetworkPlan* Plans::network(const Node& node) {
+    const NetworkPlan*& plan = networks_[&node];
+    if (plan != nullptr) return plan;
+    const Network& network = node.network();
+    const Net first_gate = network.first_gate();
+    std::vector<int> levels(first_gate);
+    add_levels(network.gates, levels);
+    const auto run_of = [&](Net net) {
+        return std::pair(levels[net], GateKind{network.gates[net - first_gate].kind});
+    };
+    std::vector<Net> order(network.net_count());
+    std::iota(order.begin(), order.end(), 0);
+    std::vector<Net> renamed = order;
+    std::ranges::stable_sort(order.begin() + first_gate, order.end(), {}, run_of);
+
+    std::vector<NetworkPlan::Run> runs;
+    std::vector<Net> inputs;
+    for (Net net = first_gate; net < order.size(); ++net) {
+        const Gate& gate = network.gates[order[net] - first_gate];
+        renamed[order[net]] = net;
+        if (runs.empty() || run_of(order[net]) != run_of(order[net - 1]))
+            runs.push_back({gate.kind, 0});
+        ++runs.back().gates;
+        for (const Net input : std::span(gate.inputs).first(gate.kind == GateKind::mux2 ? 3 : 2))
+            inputs.push_back(renamed[input]);
+    }
+    std::vector<Net> outputs = network.outputs;
+    for (Net& net : outputs) net = renamed[net];
+    auto* const values =
+        reinterpret_cast<std::uint8_t*>(arena_.limbs(order.size() / sizeof(Limb) + 1));
+    values[high_net] = 1;
+    return plan = arena_.keep(NetworkPlan{network.input_bits,
+                                          {arena_.keep_all<NetworkPlan::Run>(runs), runs.size()},
+                                          arena_.keep_all<Net>(inputs),
+                                          {arena_.keep_all<Net>(outputs), outputs.size()},
+                                          values});
 }
 
 }  // namespace gfsim::circuit::engine

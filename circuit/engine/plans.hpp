@@ -35,6 +35,7 @@ public:
     const RingPlan* ring(const Divisor& divisor, int shift);
     const CarrylessPlan* carryless(int a_limbs, int b_limbs, int from, int limbs);
     const SlidingPlan* sliding(const Node& node, int a_width, int b_width, int slices);
+    const NetworkPlan* network(const Node& node);
 
 private:
     Arena& arena_;
@@ -43,6 +44,7 @@ private:
     std::map<const Node*, Linear> linear_;
     std::map<std::pair<Divisor, bool>, const RingPlan*> rings_;
     std::map<const Node*, const SlidingPlan*> sliding_;
+    std::map<const Node*, const NetworkPlan*> networks_;
 };
 
 }  // namespace gfsim::circuit::engine
