@@ -13,12 +13,25 @@ import commands
 import races
 from measure import ROOT
 
-PARTS = ["simulation", "gate-level", "point", "reference", "commands", "sweeps", "accuracy"]
+PARTS = [
+    "simulation",
+    "gate-level",
+    "point",
+    "reference",
+    "commands",
+    "sweeps",
+    "search",
+    "accuracy",
+]
 
 
 def processor() -> str:
     name = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return name[1] if name else platform.machine()
+
+
+def run_script(name: str) -> None:
+    subprocess.run([sys.executable, ROOT / "bench" / name], check=True)
 
 
 def main() -> None:
@@ -49,9 +62,8 @@ def main() -> None:
             "reference": races.reference,
             "commands": commands.single,
             "sweeps": commands.sweeps,
-            "accuracy": lambda: subprocess.run(
-                [sys.executable, ROOT / "bench" / "accuracy.py"], check=True
-            ),
+            "search": lambda: run_script("search.py"),
+            "accuracy": lambda: run_script("accuracy.py"),
         }
         print(f"Processor: {processor()}")
         for part in arguments.parts or PARTS:

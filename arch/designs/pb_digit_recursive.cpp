@@ -70,7 +70,7 @@ const Registration registration({
                    digit_size().by_default(
                        "⌈m/4⌉", [](const Params& p) { return ceil_div(p.integer("m"), 4); }),
                    recursive::core_level_limit(digit_bits), recursive::xor_weight(), core_stages(),
-                   optimize().by_default(true)},
+                   optimize().by_default(true).not_searched()},
     .build = build,
 });
 

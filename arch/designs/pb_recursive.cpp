@@ -24,7 +24,7 @@ const Registration registration({
     .parameters = {field_degree(),
                    flag("unreduced", "give the 2m - 1 bits of the polynomial product"),
                    modulus().only_when("unreduced=false", reduces), recursive::level_limit(),
-                   recursive::xor_weight(), optimize().by_default(true)},
+                   recursive::xor_weight(), optimize().by_default(true).not_searched()},
     .build =
         [](const Params& p) {
             return reduces(p) ? recursive::field_product(p)

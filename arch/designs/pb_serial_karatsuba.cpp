@@ -140,7 +140,7 @@ const Registration registration({
                        .by_default(1)
                        .checked_by(require_two_bits_to_split),
                    recursive::core_level_limit(block_bits), recursive::xor_weight(), core_stages(),
-                   optimize().by_default(true)},
+                   optimize().by_default(true).not_searched()},
     .build = build,
 });
 

@@ -5,6 +5,9 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 
+#include <algorithm>
+#include <map>
+
 #include "base/errors.hpp"
 #include "base/text.hpp"
 
@@ -78,7 +81,7 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
             throw BadInput(
                 fmt::format("--{0} needs a value: --{0} {1}", option.name, option.value_name));
         }
-        values_[option.name].push_back(value);
+        options_.emplace_back(option.name, value);
     }
 }
 
@@ -99,7 +102,9 @@ const std::vector<std::string>& Arguments::operands(std::size_t least, std::size
 }
 
 const std::string& Arguments::text(const std::string& option) const {
-    if (has(option)) return values_.at(option).front();
+    for (const auto& [name, value] : options_) {
+        if (name == option) return value;
+    }
     throw BadInput(
         fmt::format("{} needs --{} {}", command_.name, option, declared(option).value_name));
 }
@@ -109,7 +114,19 @@ std::string Arguments::text_or(const std::string& option, std::string_view fallb
 }
 
 std::vector<std::string> Arguments::texts(const std::string& option) const {
-    return has(option) ? values_.at(option) : std::vector<std::string>{};
+    std::vector<std::string> values;
+    for (const auto& [name, value] : options_) {
+        if (name == option) values.push_back(value);
+    }
+    return values;
+}
+
+std::vector<std::pair<std::string, std::string>> Arguments::in_order(
+    const std::vector<std::string>& options) const {
+    auto given = options_;
+    std::erase_if(
+        given, [&](const auto& option) { return std::ranges::count(options, option.first) == 0; });
+    return given;
 }
 
 std::optional<std::int64_t> Arguments::integer(const std::string& option, std::int64_t least,

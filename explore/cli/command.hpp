@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "explore/exit_status.hpp"
@@ -55,12 +55,15 @@ public:
     /// The words that are not options, of which there must be from `least` to `most`.
     const std::vector<std::string>& operands(std::size_t least, std::size_t most) const;
 
-    bool has(const std::string& option) const { return values_.contains(option); }
+    bool has(const std::string& option) const { return !texts(option).empty(); }
     /// The value of an option that is required.
     const std::string& text(const std::string& option) const;
     std::string text_or(const std::string& option, std::string_view fallback) const;
     /// The values of a repeatable option.
     std::vector<std::string> texts(const std::string& option) const;
+    /// Of several repeatable options: each name and value, as they came.
+    std::vector<std::pair<std::string, std::string>> in_order(
+        const std::vector<std::string>& options) const;
     std::optional<std::int64_t> integer(const std::string& option, std::int64_t least,
                                         std::int64_t greatest) const;
 
@@ -69,7 +72,7 @@ private:
 
     const Command& command_;
     std::vector<std::string> operands_;
-    std::map<std::string, std::vector<std::string>> values_;
+    std::vector<std::pair<std::string, std::string>> options_;
 };
 
 }  // namespace gfsim::explore

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "explore/goals/expression.hpp"
 #include "explore/point/evaluate.hpp"
-#include "explore/published/expression.hpp"
 
 namespace gfsim::explore {
 namespace {

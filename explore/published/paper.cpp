@@ -9,9 +9,9 @@
 #include <sstream>
 
 #include "base/text.hpp"
+#include "explore/goals/expression.hpp"
 #include "explore/installation.hpp"
 #include "explore/point/design_text.hpp"
-#include "explore/published/expression.hpp"
 #include "models/operation.hpp"
 
 namespace gfsim::explore {

@@ -22,11 +22,16 @@ CREATE TABLE points(position INTEGER PRIMARY KEY, key TEXT NOT NULL, pareto INTE
 CREATE VIEW front AS SELECT position, record FROM points JOIN results USING (key) WHERE pareto;
 )";
 
-/// It appears whole, so a results.db without gfsim's header is always someone else's.
-void create_database(const fs::path& path) {
+Database empty_database() {
     Database empty(":memory:");
     empty.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
                               store_application_id, store_format, tables));
+    return empty;
+}
+
+/// It appears whole, so a results.db without gfsim's header is always someone else's.
+void create_database(const fs::path& path) {
+    const Database empty = empty_database();
     // SQLite would replay the log of a deleted database into the new one.
     for (const char* suffix : {"-wal", "-shm", "-journal"}) fs::remove(path.string() + suffix);
     write_file(path, {[](std::string_view) { return false; }}, empty.serialize());
@@ -57,12 +62,12 @@ Store::Store(const fs::path& folder, Access access)
     : folder_(folder),
 
       lock_(claim(folder, access)),
-      database_(folder / "results.db"),
-      select_record_(database_, "SELECT record FROM results WHERE key = ?"),
-      insert_record_(database_, "INSERT OR REPLACE INTO results VALUES (?, ?)") {
+      database_(folder / "results.db") {
     // A write-ahead log needs shared memory, which a network file system lacks.
     if (access == Access::write) database_.execute("PRAGMA journal_mode = DELETE");
 }
+
+Store::Store() : database_(empty_database()) {}
 
 std::optional<Record> Store::find(const Digest& key) {
     if (!select_record_.with(key.to_hex()).step()) return std::nullopt;

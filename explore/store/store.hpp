@@ -25,6 +25,9 @@ public:
     /// changed nothing, if the folder is busy or holds files that this gfsim must not touch.
     Store(const std::filesystem::path& folder, Access access);
 
+    /// In memory, with no folder.
+    Store();
+
     Store(const Store&) = delete;
     Store& operator=(const Store&) = delete;
 
@@ -52,8 +55,8 @@ private:
 
     Descriptor lock_;
     Database database_;
-    Statement select_record_;
-    Statement insert_record_;
+    Statement select_record_{database_, "SELECT record FROM results WHERE key = ?"};
+    Statement insert_record_{database_, "INSERT OR REPLACE INTO results VALUES (?, ?)"};
     bool has_uncommitted_ = false;
     std::chrono::steady_clock::time_point next_commit_;
 };

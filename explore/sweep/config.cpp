@@ -1,13 +1,15 @@
 #include "explore/sweep/config.hpp"
 
 #include <fmt/core.h>
-#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
 #include <ranges>
 
 #include "base/text.hpp"
+#include "explore/goals/goals_text.hpp"
+#include "explore/point/design_text.hpp"
 #include "explore/point/fields.hpp"
+#include "explore/sweep/search_entries.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -49,28 +51,35 @@ std::string note_lacking_goals(const JsonNode& root, const Goals& goals,
                 fmt::format("{} is a goal, but {} lacks it: {}", field.name,
                             quote(technology->name), technology->why_no(field));
             if (std::ranges::all_of(technologies, lacks_it)) root.refuse(note);
-            const std::vector<std::string> objectives = goals.objectives_for(technology->kind());
+            const std::vector<Objective> objectives = goals.objectives_for(technology->kind());
             const bool is_replaced =
-                std::ranges::count(objectives, field.name) +
+                std::ranges::count(objectives, field.name, &Objective::name) +
                     std::ranges::count(goals.constraints, field.name, &Constraint::field) ==
                 0;
             if (is_replaced && root.find("objectives") == nullptr) continue;
-            notes += fmt::format("gfsim: {}; its {}\n", note,
-                                 is_replaced ? "fronts are of " + boost::join(objectives, " and ")
-                                             : "points are on no front");
+            notes += fmt::format(
+                "gfsim: {}; its {}\n", note,
+                is_replaced ? "fronts are of " + names_text(objectives) : "points are on no front");
         }
     }
     return notes;
 }
 
 Goals goals_for(const JsonNode& root, const DesignSpace& space,
+                const std::vector<Question>& questions,
                 const std::vector<TechnologyPtr>& technologies) {
     Goals goals = read_goals(root);
-    if (root.find("group_by") == nullptr) goals.split_by = space.defining_keys();
+    if (root.find("group_by") == nullptr) {
+        goals.split_by = space.defining_keys();
+        for (const Question& question : questions) {
+            for (const arch::Architecture* architecture : question.architectures)
+                add_defining_keys(*architecture, goals.split_by);
+        }
+    }
     const TechnologyKind& kind = technologies.front()->kind();
     const auto is_of_kind = [&](const TechnologyPtr& other) { return &other->kind() == &kind; };
     if (root.find("objectives") == nullptr && std::ranges::all_of(technologies, is_of_kind)) {
-        goals.objectives = kind.default_objectives();
+        goals.objectives = default_objectives(kind);
     }
     return goals;
 }
@@ -86,7 +95,7 @@ bool wants_energy(const JsonNode& root, const Goals& goals,
 
 }  // namespace
 
-void Grid::for_each(const std::function<void(const Job&)>& visit) const {
+void Points::for_each(const std::function<void(const Job&)>& visit) const {
     Job job = config_.common;
     for (const TechnologyPtr& technology : config_.technologies) {
         job.technology = technology;
@@ -95,6 +104,7 @@ void Grid::for_each(const std::function<void(const Job&)>& visit) const {
             visit(job);
         });
     }
+    for (const Job& tried : searched) visit(tried);
 }
 
 Config read_config(const fs::path& path) {
@@ -108,18 +118,24 @@ Config read_config(JsonNode contents, const fs::path& path) {
         root.refuse(
             R"(expected an object, such as {"designs": [{"arch": "pb-digit-serial", "m": 163}]})");
     }
-    root.allow_only({"name", "description", "technology", "designs", "objectives", "constraints",
-                     "group_by", "vectors", "seed", "limits", "energy", "synthesize", "liberty",
-                     "$schema"});
+    root.allow_only({"name", "description", "technology", "designs", "search", "metrics",
+                     "objectives", "constraints", "group_by", "vectors", "seed", "limits", "energy",
+                     "synthesize", "liberty", "$schema"});
     const JsonNode* name = root.find("name");
     const auto technologies = read_technologies(root.find("technology"), path.parent_path());
-    DesignSpace space(root.at("designs"), technologies.size());
-    const Goals goals = goals_for(root, space, technologies);
+    const JsonNode* search = root.find("search");
+    DesignSpace space;
+    if (search == nullptr || root.find("designs") != nullptr)
+        space = DesignSpace(root.at("designs"), technologies.size());
+    std::vector<Question> questions =
+        search != nullptr ? read_questions(*search) : std::vector<Question>{};
+    const Goals goals = goals_for(root, space, questions, technologies);
     std::string notes = note_lacking_goals(root, goals, technologies);
     return {.document = std::move(document),
             .name = name != nullptr ? name->text() : path.stem().string(),
             .technologies = technologies,
             .space = std::move(space),
+            .questions = std::move(questions),
             .goals = goals,
             .common = {.simulation = read_simulation(root),
                        .with_explanations = false,

@@ -6,10 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "explore/goals/goals.hpp"
 #include "explore/point/job.hpp"
 #include "explore/process/worker_pool.hpp"
+#include "explore/search/question.hpp"
 #include "explore/sweep/design_space.hpp"
-#include "explore/sweep/goals.hpp"
 #include "explore/sweep/synthesis.hpp"
 
 namespace gfsim::explore {
@@ -21,6 +22,7 @@ struct Config {
     std::string name;
     std::vector<TechnologyPtr> technologies;
     DesignSpace space;
+    std::vector<Question> questions;
     Goals goals;
     /// What all its jobs share.
     Job common;
@@ -29,14 +31,17 @@ struct Config {
     std::string notes;
 };
 
-/// A config's jobs: every design in the first technology, then in the second, and so on.
-class Grid : public JobSource {
+/// A config's jobs: every design of its grid in the first technology, then in the second, and so
+/// on; and then those that its searches have tried.
+class Points : public JobSource {
 public:
-    explicit Grid(const Config& config) : config_(config) {}
+    explicit Points(const Config& config) : config_(config) {}
     std::int64_t size() const override {
-        return config_.space.size() * std::ssize(config_.technologies);
+        return config_.space.size() * std::ssize(config_.technologies) + std::ssize(searched);
     }
     void for_each(const std::function<void(const Job&)>& visit) const override;
+
+    std::vector<Job> searched;
 
 private:
     const Config& config_;

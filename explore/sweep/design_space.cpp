@@ -1,14 +1,10 @@
 #include "explore/sweep/design_space.hpp"
 
 #include <fmt/core.h>
-#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
-#include <limits>
-#include <ranges>
 #include <set>
 
-#include "base/text.hpp"
 #include "explore/point/design_text.hpp"
 #include "explore/text/table.hpp"
 
@@ -18,108 +14,11 @@ namespace {
 using Kind = JsonNode::Kind;
 using Keys = std::map<std::string, const arch::Parameter*>;
 
-/// {"from": 1, "to": 64, "times": 2}, both ends included.
-struct Range {
-    explicit Range(const JsonNode& node) {
-        constexpr std::int64_t greatest = std::numeric_limits<int>::max();
-        node.allow_only({"from", "to", "step", "times"});
-        from = node.at("from").integer(-greatest, greatest);
-        to = node.at("to").integer(-greatest, greatest);
-        if (from > to)
-            node.refuse(fmt::format("the range is empty: 'from' is {}, but 'to' is {}", from, to));
-        if (node.find("step") != nullptr) step = node.at("step").integer(1, greatest);
-        if (node.find("times") == nullptr) return;
-        if (node.find("step") != nullptr) node.refuse("a range takes 'step' or 'times', not both");
-        if (from < 1) node.refuse("a range with 'times' must begin at 1 or more");
-        times = node.at("times").integer(2, greatest);
-        step = 0;
-    }
-
-    std::int64_t after(std::int64_t value) const { return value * times + step; }
-    std::int64_t size() const {
-        if (times == 1) return (to - from) / step + 1;
-        std::int64_t count = 0;
-        for (std::int64_t value = from; value <= to; value = after(value)) ++count;
-        return count;
-    }
-
-    std::int64_t from;
-    std::int64_t to;
-    std::int64_t step = 1;
-    std::int64_t times = 1;
-};
-
-/// A key of an entry, with the parameter that it sets in one architecture.
-struct Use {
-    const JsonNode* member;
-    const arch::Parameter* parameter;
-    /// A sub-unit's parameter is known for certain only once the unit is chosen.
-    bool of_unit;
-
-    bool is_modulus() const { return parameter->kind == arch::Parameter::Kind::modulus; }
-
-    /// The member's single values and ranges. A list of exponents is one polynomial.
-    std::vector<const JsonNode*> alternatives() const {
-        if (member->items().empty()) member->refuse("the list is empty");
-        const auto is_exponent = [](const JsonNode& item) {
-            return item.is(Kind::number) || (item.is(Kind::text) && parse_integer(item.text()));
-        };
-        if (is_modulus() && std::ranges::any_of(member->items(), is_exponent)) return {member};
-        return member->distinct_items();
-    }
-
-    std::int64_t size() const {
-        std::int64_t count = 0;
-        for (const JsonNode* item : alternatives())
-            count += is_range(*item) ? Range(*item).size() : 1;
-        return count;
-    }
-
-    std::vector<std::optional<std::string>> values() const {
-        std::vector<std::optional<std::string>> texts;
-        for (const JsonNode* item : alternatives()) {
-            const auto add = [&](const std::string& text) {
-                if (!of_unit) item->blaming([&] { parameter->parse(member->key(), text); });
-                texts.emplace_back(text);
-            };
-            if (item->is(Kind::null)) {
-                texts.emplace_back();
-            } else if (!is_range(*item)) {
-                add(text_of(*item));
-            } else {
-                const Range range(*item);
-                for (auto value = range.from; value <= range.to; value = range.after(value)) {
-                    add(std::to_string(value));
-                }
-            }
-        }
-        return texts;
-    }
-
-private:
-    bool is_range(const JsonNode& item) const {
-        return item.is(Kind::object) && parameter->is_number();
-    }
-
-    std::string text_of(const JsonNode& item) const {
-        if (parameter->kind == arch::Parameter::Kind::element && item.is(Kind::number)) {
-            const std::int64_t value = parse_integer(item.text()).value_or(-1);
-            if (value >= 0 && value <= 9) return std::to_string(value);
-            item.refuse(
-                fmt::format(R"({} could be decimal or hex; write an element in quotes, as "0x1b")",
-                            item.text()));
-        }
-        if (!is_modulus()) return item.text();
-        std::vector<std::string> exponents;
-        for (const JsonNode& exponent : item.items()) exponents.push_back(exponent.text());
-        return boost::join(exponents, ",");
-    }
-};
-
 struct FamilyOutline {
     const arch::Architecture* architecture;
     const JsonNode* entry;
     std::vector<Use> uses;
+    int degree = 0;
 };
 
 const Keys& keys_of(const arch::Architecture* architecture) {
@@ -161,6 +60,7 @@ void outline_entry(const JsonNode& entry, std::vector<FamilyOutline>& outlines) 
             if (key == keys_of(architecture).end() || member.is(Kind::null)) continue;
             outline.uses.push_back({&member, key->second, is_unit_key(*architecture, key->first)});
         }
+        outline.degree = greatest_degree(outline.uses);
     }
 }
 
@@ -169,7 +69,7 @@ void require_few_enough(const JsonNode& designs, const std::vector<FamilyOutline
     double total = 0;  // A product of sizes can overflow any integer.
     for (const FamilyOutline& outline : outlines) {
         auto size = static_cast<double>(copies);
-        for (const Use& use : outline.uses) size *= static_cast<double>(use.size());
+        for (const Use& use : outline.uses) size *= static_cast<double>(use.size(outline.degree));
         total += size;
     }
     if (total <= max_points) return;
@@ -220,7 +120,7 @@ DesignSpace::DesignSpace(const JsonNode& designs, std::size_t copies) {
     for (const FamilyOutline& outline : outlines) {
         Family& family = families_.emplace_back(Family{1, outline.architecture, outline.entry});
         for (const Use& use : outline.uses) {
-            family.axes.push_back({use.member->key(), use.values()});
+            family.axes.push_back(use.axis(outline.degree));
             family.size *= std::ssize(family.axes.back().values);
         }
         size_ += family.size;
@@ -230,18 +130,13 @@ DesignSpace::DesignSpace(const JsonNode& designs, std::size_t copies) {
 void DesignSpace::for_each(const std::function<void(const arch::Design&)>& visit) const {
     KeyUsage usage;
     for (const Family& family : families_) {
-        for (std::int64_t index = 0; index < family.size; ++index) {
-            arch::Settings settings;
-            std::size_t rest = index;
-            for (const auto& [key, values] : family.axes | std::views::reverse) {
-                if (const auto& value = values[rest % values.size()]) settings[key] = *value;
-                rest /= values.size();
-            }
+        for_each_combination(family.axes, [&](const arch::Settings& settings, int least_degree) {
             const arch::Design design = family.entry->blaming(
                 [&] { return arch::resolve_leniently(*family.architecture, settings); });
+            if (design.params.has("m") && design.params.integer("m") < least_degree) return;
             usage.note(*family.entry, settings, design);
             visit(design);
-        }
+        });
     }
     usage.require_all_used();
 }

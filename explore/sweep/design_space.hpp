@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "arch/design.hpp"
-#include "explore/io/json_input.hpp"
+#include "explore/sweep/axis.hpp"
 
 namespace gfsim::explore {
 
@@ -19,7 +18,9 @@ public:
     /// `designs` must outlive this object. Throws BadInput for a wrong entry, and at once if
     /// `copies` of the space would have more than max_points.
     DesignSpace(const JsonNode& designs, std::size_t copies);
+    DesignSpace() = default;
 
+    /// With ranges that end at "m" counted to their greatest end.
     std::int64_t size() const { return size_; }
     /// Throws BadInput, with its place, for a value that can never be valid; and at the end, for a
     /// key that no design of its entry uses.
@@ -28,11 +29,6 @@ public:
     std::vector<std::string> defining_keys() const;
 
 private:
-    struct Axis {
-        std::string key;
-        /// Empty for the default.
-        std::vector<std::optional<std::string>> values;
-    };
     /// One architecture of one entry.
     struct Family {
         std::int64_t size;

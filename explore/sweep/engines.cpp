@@ -38,6 +38,12 @@ public:
     ClusterEngine(std::string scheduler, std::function<void()> on_idle)
         : scheduler_(std::move(scheduler)), on_idle_(std::move(on_idle)) {}
 
+    // One client serves all rounds of a search.
+    ~ClusterEngine() override {
+        jobs_.close();
+        if (client_ && awaited_.empty()) client_->wait();
+    }
+
     void submit(const Job& job, const Done& done) override {
         if (!job.design.feasible())
             return done(unmeasured(job, Status::infeasible, job.design.infeasible_reason));
@@ -51,12 +57,12 @@ public:
 
     void finish() override {
         if (!client_) return;
-        jobs_.close();
-        for (std::string nothing; results_.is_open();) exchange(nothing);
+        for (std::string nothing; answered_ < sent_ && results_.is_open();) exchange(nothing);
         on_idle_();
+        if (answered_ == sent_) return;
+        jobs_.close();
         const Ending ending = client_->wait();
         client_.reset();
-        if (answered_ == sent_) return;
         const std::string cause =
             fmt::format("the Dask client {} with {} to go", ending.to_string(),
                         counted(sent_ - answered_, "point"));
@@ -80,7 +86,8 @@ private:
 
     /// Takes off the line what it has sent.
     void exchange(std::string& line) {
-        std::array<pollfd, 2> pipes{{{jobs_.number(), POLLOUT}, {results_.number(), POLLIN}}};
+        std::array<pollfd, 2> pipes{
+            {{line.empty() ? -1 : jobs_.number(), POLLOUT}, {results_.number(), POLLIN}}};
         wait_for_any(pipes, on_idle_);
         if (pipes[0].revents != 0) {
             const ssize_t written = write(jobs_.number(), line.data(), line.size());
@@ -94,7 +101,7 @@ private:
         }
     }
 
-    void take(const Answer& answer) {
+    void take(const Reply& answer) {
         auto awaited = awaited_.extract(answer.id);
         if (awaited.empty()) return;
         auto& [failed, done] = awaited.mapped();

@@ -5,15 +5,18 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "explore/goals/goals_text.hpp"
 #include "explore/installation.hpp"
+#include "explore/point/design_text.hpp"
 #include "explore/store/store.hpp"
 #include "explore/sweep/config.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {
 
 Json manifest_json(const Manifest& manifest) {
-    Json json = manifest.goals.to_json();
+    Json json = goals_json(manifest.goals);
     json["name"] = manifest.name;
     json["vectors"] = manifest.vectors ? Json(*manifest.vectors) : Json();
     json["seed"] = manifest.seed;
@@ -32,7 +35,7 @@ Json description_json(const Manifest& manifest, const std::vector<Column>& colum
             return std::ranges::count(columns, name, &Column::name) == 0;
         });
     }
-    Json json = goals.to_json();
+    Json json = goals_json(goals);
     json["name"] = manifest.name;
     for (const auto& [name, type, unit] : columns) {
         const Field* field = find_field(name);
@@ -53,7 +56,7 @@ Manifest make_manifest(const Config& config, const Plan& plan) {
         .vectors = config.common.simulation.vectors,
         .seed = config.common.simulation.seed,
         .version = program_version(),
-        .identity = Digest::of(plan.identity.to_hex() + json_line(config.goals.to_json()) +
+        .identity = Digest::of(plan.identity.to_hex() + json_line(goals_json(config.goals)) +
                                config.synthesis.identity())
                         .to_hex(),
         .shard = plan.shard,
@@ -62,6 +65,16 @@ Manifest make_manifest(const Config& config, const Plan& plan) {
         manifest.technologies[technology->name] = technology->argument;
     }
     return manifest;
+}
+
+std::string run_arguments(const Record& record, const Manifest& manifest) {
+    std::string words = short_text({&arch::find_architecture(record.text("arch")), record.params});
+    const std::string& technology = manifest.technologies.at(record.text("technology"));
+    if (technology != default_technology) words += " --tech " + shell_word(technology);
+    if (record.number("energy_pj")) words += " --energy";
+    if (manifest.vectors) words += fmt::format(" --vectors {}", *manifest.vectors);
+    if (manifest.seed != default_seed) words += fmt::format(" --seed {}", manifest.seed);
+    return words;
 }
 
 Manifest read_manifest(Store& store) {
@@ -86,9 +99,11 @@ Manifest read_manifest(Store& store) {
 }
 
 std::map<std::string, std::string> meta_rows(const Manifest& manifest,
-                                             const std::vector<Column>& columns) {
+                                             const std::vector<Column>& columns,
+                                             const Json& metric_values) {
     return {{"manifest", json_line(manifest_json(manifest))},
-            {"sweep", json_line(description_json(manifest, columns))}};
+            {"sweep", json_line(description_json(manifest, columns))},
+            {"metrics", json_line(metric_values)}};
 }
 
 }  // namespace gfsim::explore

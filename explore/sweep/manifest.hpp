@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "explore/goals/goals.hpp"
 #include "explore/point/fields.hpp"
 #include "explore/sweep/config.hpp"
-#include "explore/sweep/goals.hpp"
 #include "explore/sweep/plan.hpp"
 
 namespace gfsim::explore {
@@ -32,6 +32,9 @@ struct Manifest {
 
 Manifest make_manifest(const Config& config, const Plan& plan);
 
+/// The words after `gfsim run` that give one of its records again.
+std::string run_arguments(const Record& record, const Manifest& manifest);
+
 /// Of the store's last finished sweep. Throws BadInput if none has finished.
 Manifest read_manifest(Store& store);
 
@@ -41,8 +44,10 @@ struct Column {
     std::string unit;
 };
 
-/// The rows of the store's table `meta`: the manifest, and the description that Python reads.
+/// The rows of the store's table `meta`: the manifest, and for Python the description and each
+/// metric's list of values.
 std::map<std::string, std::string> meta_rows(const Manifest& manifest,
-                                             const std::vector<Column>& columns);
+                                             const std::vector<Column>& columns,
+                                             const Json& metric_values);
 
 }  // namespace gfsim::explore

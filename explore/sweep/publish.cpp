@@ -1,6 +1,7 @@
 #include "explore/sweep/publish.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <cstdio>
 
@@ -24,10 +25,19 @@ void write_tables(Store& store, std::span<const Digest> rows, const Manifest& ma
     for (const Column& column : survey.columns) cells.emplace_back(column.name);
     results.write(csv_line(cells));
     pareto.write(csv_line(cells));
+    const std::vector<Metric>& metrics = manifest.goals.metrics;
+    Json metric_values = Json::object();
     for (std::size_t row = 0; row < rows.size(); ++row) {
         const Record record = store.at(rows[row]);
-        for (std::size_t i = 0; i + 1 < cells.size(); ++i)
-            cells[i] = record.cell(survey.columns[i].name);
+        auto cell = cells.begin();
+        for (const Column& column :
+             std::span(survey.columns).first(cells.size() - metrics.size() - 1))
+            *cell++ = record.cell(column.name);
+        for (const Metric& metric : metrics) {
+            const std::optional<double> value = manifest.goals.value(record, metric.name);
+            *cell++ = value ? Cell(*value) : Cell();
+            metric_values[metric.name].push_back(value ? Json(*value) : Json());
+        }
         cells.back() = survey.on_front[row] ? "true" : "false";
         const std::string line = csv_line(cells);
         results.write(line);
@@ -36,16 +46,16 @@ void write_tables(Store& store, std::span<const Digest> rows, const Manifest& ma
     // Everything that needs room on the disk comes before the files are replaced.
     results.flush();
     pareto.flush();
-    store.set_rows(rows, survey.on_front, meta_rows(manifest, survey.columns));
+    store.set_rows(rows, survey.on_front, meta_rows(manifest, survey.columns, metric_values));
     results.commit();
     pareto.commit();
 }
 
-int write_report(const fs::path& folder, bool wanted) {
+int write_report(const fs::path& folder, bool wanted, std::FILE* listing) {
     const fs::path report = folder / "report.html";
     if (wanted && has_python()) {
         const int status = render_report(folder, false);
-        if (status == exit_success) fmt::print("{}\n", report.string());
+        if (status == exit_success) fmt::print(listing, "{}\n", report.string());
         return status == exit_success ? exit_success : exit_failure;
     }
     std::fflush(stdout);
@@ -59,13 +69,15 @@ int write_report(const fs::path& folder, bool wanted) {
 
 }  // namespace
 
-int publish(Store& store, std::span<const Digest> rows, const Manifest& manifest,
-            bool with_report) {
+int publish(Store& store, std::span<const Digest> rows, const Manifest& manifest, bool with_report,
+            Voice voice) {
     const Survey survey = survey_rows(store, rows, manifest.goals);
     write_tables(store, rows, manifest, survey);
-    fmt::print("{}{}\n{}\n", summary_text(store, rows, manifest, survey),
-               (store.folder() / "results.csv").string(), (store.folder() / "pareto.csv").string());
-    const int report_status = write_report(store.folder(), with_report);
+    std::FILE* const listing = voice == Voice::summary ? stdout : stderr;
+    if (voice == Voice::summary) fmt::print("{}", summary_text(store, rows, manifest, survey));
+    fmt::print(listing, "{}\n{}\n", (store.folder() / "results.csv").string(),
+               (store.folder() / "pareto.csv").string());
+    const int report_status = write_report(store.folder(), with_report, listing);
     const bool all_sound = survey.count(Status::failed) + survey.count(Status::mismatch) == 0;
     return all_sound ? report_status : exit_failure;
 }

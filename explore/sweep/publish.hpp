@@ -8,9 +8,13 @@
 
 namespace gfsim::explore {
 
+/// What is printed: a summary and the files' names; or only those, on standard error.
+enum class Voice { summary, aside };
+
 /// The end of a sweep or a merge, once the store has a record for every row: finds the fronts,
 /// writes the CSV files, prints the summary and has the report written. Returns the exit status.
-int publish(Store& store, std::span<const Digest> rows, const Manifest& manifest, bool with_report);
+int publish(Store& store, std::span<const Digest> rows, const Manifest& manifest, bool with_report,
+            Voice voice = Voice::summary);
 
 /// Has Python write report.html, and with `figures` the PDF, PNG, LaTeX and Markdown files too.
 /// Returns the exit status.

@@ -8,9 +8,11 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "explore/goals/goals_text.hpp"
 #include "explore/installation.hpp"
 #include "explore/point/design_text.hpp"
 #include "explore/point/fields.hpp"
+#include "explore/search/question.hpp"
 #include "explore/sweep/config.hpp"
 
 namespace gfsim::explore {
@@ -20,14 +22,16 @@ namespace {
 constexpr const char* skeleton = R"({
   "$schema": "http://json-schema.org/draft-07/schema#",
   "title": "gfsim sweep",
-  "type": "object", "required": ["designs"], "additionalProperties": false,
+  "type": "object", "anyOf": [{"required": ["designs"]}, {"required": ["search"]}], "additionalProperties": false,
   "properties": {
     "$schema": {},
     "name": {"type": ["string", "number", "boolean", "null"], "description": "Title of the summary and the report"},
     "description": {"description": "A note for readers of this file"},
     "technology": {"description": "A shipped technology or a file, or a list of them"},
     "designs": {"description": "Each entry is the cross product of its values"},
-    "objectives": {"description": "Minimised, apart from throughput and frequency"},
+    "search": {"description": "Each combination of an entry's values is a question, whose best designs gfsim looks for"},
+    "metrics": {"type": ["object", "null"], "additionalProperties": {"type": ["string", "number"]}, "description": "Expressions by name, each of which becomes a column"},
+    "objectives": {"description": "Names, of which throughput and frequency are maximised; or min or max for each"},
     "constraints": {"type": ["object", "null"], "additionalProperties": {"$ref": "#/definitions/bounds"},
                     "description": "Bounds that a point must meet to be on a front"},
     "group_by": {"description": "Each group of points has its own front"},
@@ -53,6 +57,7 @@ constexpr const char* skeleton = R"({
 })";
 
 const Json null_value{{"type", "null"}};
+const Json field_degree{{"const", "m"}};
 
 Json definition(const std::string& name) {
     return {{"$ref", "#/definitions/" + name}};
@@ -127,7 +132,7 @@ Json range_from(const Json& first) {
             {"additionalProperties", false},
             {"properties",
              {{"from", first},
-              {"to", whole_number(-greatest, greatest)},
+              {"to", any_of({whole_number(-greatest, greatest), field_degree})},
               {"step", whole_number(1, greatest)},
               {"times", whole_number(2, greatest)}}}};
 }
@@ -147,9 +152,11 @@ Json form_of(const arch::Parameter& parameter) {
         const auto number = parameter.is_power_of_two ? power_of_two : whole_number;
         Json range = range_from(number(parameter.least, parameter.greatest));
         // With a step of 1, a range takes every value up to its end.
-        range["anyOf"] = {{{"required", {"step"}}},
-                          {{"required", {"times"}}},
-                          {{"properties", {{"to", number(parameter.least, parameter.greatest)}}}}};
+        range["anyOf"] = {
+            {{"required", {"step"}}},
+            {{"required", {"times"}}},
+            {{"properties",
+              {{"to", any_of({number(parameter.least, parameter.greatest), field_degree})}}}}};
         return any_of({number(parameter.least, parameter.greatest), range});
     }
     case real:
@@ -219,6 +226,36 @@ void add_keys(Json& design) {
     }
 }
 
+void add_goals(Json& json) {
+    // Which names a config's metrics have is more than a schema can see.
+    const Json name{{"enum", goal_names(true)}};
+    const Json expression{{"type", "string"}, {"pattern", R"([-+*/^(\[]|^(phases|utilization)\.)"}};
+    const auto goals_of = [](const Json& measure) {
+        const Json directions{{"type", "object"},
+                              {"minProperties", 1},
+                              {"propertyNames", measure},
+                              {"additionalProperties", spelled({"min", "max"})}};
+        return Json{{"properties",
+                     {{"objectives", any_of({null_value, one_or_more(measure), directions})},
+                      {"constraints", {{"propertyNames", measure}}}}}};
+    };
+    json["if"] = giving("metrics");
+    json["then"] = goals_of({{"type", "string"}});
+    json["else"] = goals_of(any_of({name, expression}));
+}
+
+Json search_from(const Json& design) {
+    Json search{
+        {"type", "object"}, {"additionalProperties", false}, {"properties", design["properties"]}};
+    std::set<std::string> operations;
+    for (const arch::Architecture* architecture : arch::architectures())
+        operations.insert(architecture->op);
+    search["properties"]["op"] = one_or_more(spelled({operations.begin(), operations.end()}));
+    search["properties"]["points"] = any_of({null_value, whole_number(1, max_search_points)});
+    search["anyOf"] = {giving("op"), giving("arch")};
+    return search;
+}
+
 }  // namespace
 
 Json config_schema() {
@@ -231,9 +268,11 @@ Json config_schema() {
         key.update(any_of({null_value, form}));
     };
     keys["designs"].update(one_or_more(definition("design")));
+    json["definitions"]["search"] = search_from(json["definitions"]["design"]);
+    optional(keys["search"], one_or_more(definition("search")));
     optional(keys["technology"], one_or_more(any_of({spelled(shipped_names("technology")),
                                                      {{"type", "string"}, {"pattern", "[./]"}}})));
-    optional(keys["objectives"], one_or_more({{"enum", goal_names(true)}}));
+
     optional(keys["group_by"], one_or_more({{"enum", goal_names(false)}}, 0));
     optional(keys["vectors"], whole_number(1, max_vectors));
     optional(keys["seed"], whole_number(0, max_seed));
@@ -241,9 +280,10 @@ Json config_schema() {
     optional(keys["synthesize"], spelled({"none", "pareto", "all"}));
     keys["limits"]["properties"]["memory_mb"] =
         any_of({null_value, whole_number(1, max_memory_mb)});
-    keys["constraints"]["propertyNames"]["enum"] = goal_names(true);
-    keys["objectives"]["default"] = Goals().objectives;
+
+    keys["objectives"]["default"] = goals_json(Goals())["objectives"];
     keys["seed"]["default"] = default_seed;
+    add_goals(json);
     return json;
 }
 
@@ -261,7 +301,7 @@ Json fields_json() {
     for (const arch::Architecture* architecture : arch::architectures())
         add_defining_keys(*architecture, split_by);
     for (const TechnologyKind& kind : technology_kinds())
-        json["objectives"][kind.name] = kind.default_objectives();
+        json["objectives"][kind.name] = {kind.size_field, kind.time_field};
     json["group_by"] = Goals().group_by;
     json["split_by"] = split_by;
     return json;

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "explore/point/design_text.hpp"
-#include "explore/point/job.hpp"
 #include "explore/point/record_text.hpp"
 #include "explore/store/store.hpp"
 #include "explore/text/table.hpp"
@@ -39,14 +38,12 @@ public:
                         readable(group.front.size()), counted(group.points, "point"));
         if (group.admitted == 0) return text + "; none meets the constraints\n";
         if (group.front.empty()) {
-            text += "; none has all of " + boost::join(manifest_.goals.objectives, ", ") + "\n";
+            text += "; none has all of " + printable(names_text(manifest_.goals.objectives)) + "\n";
         } else {
             text += "\n" + front_table(group.front).to_string(2);
         }
-        Table picks("lrr");
-        add_pick(picks, "smallest", group.smallest);
-        add_pick(picks, "fastest", group.fastest);
-        add_pick(picks, "best area × time", group.best_product);
+        Table picks("l" + std::string(manifest_.goals.objectives.size(), 'r'));
+        for (const Pick& pick : group.picks) picks.add(pick_cells(pick));
         return text + "\n" + picks.to_string(2);
     }
 
@@ -70,15 +67,20 @@ private:
         const auto objectives =
             manifest_.goals.objectives_for(kind_of(store_.at(rows_[front.front()])));
         Table table(std::string(objectives.size(), 'r'));
-        table.add(objectives);
+        std::vector<std::string> heading(objectives.size());
+        std::ranges::transform(objectives, heading.begin(), [](const Objective& objective) {
+            return printable(objective.name);
+        });
+        table.add(heading);
         const std::size_t listed = std::min(front.size(), max_listed_front_points);
         for (std::size_t i = 0; i < listed; ++i) {
             const std::size_t place = i == 0 ? 0 : i * (front.size() - 1) / (listed - 1);
             const Record record = store_.at(rows_[front[place]]);
             std::vector<std::string> cells;
             cells.reserve(objectives.size() + 1);
-            for (const std::string& objective : objectives) {
-                cells.push_back(readable(record.number(objective).value_or(0)));
+            for (const Objective& objective : objectives) {
+                cells.push_back(
+                    readable(manifest_.goals.value(record, objective.name).value_or(0)));
             }
             cells.push_back(short_text(design_of(record)));
             cells.push_back(variation(record));
@@ -93,23 +95,17 @@ private:
         return table;
     }
 
-    void add_pick(Table& picks, const std::string& title, const Champion& champion) {
-        if (!champion.row) return;
-        const Record record = store_.at(rows_[*champion.row]);
-        picks.add({latency_varies(record) ? title + " (latency varies)" : title,
-                   quantity(record, kind_of(record).size_field),
-                   quantity(record, kind_of(record).time_field), run_command(record)});
-    }
-
-    /// The command that gives this record again.
-    std::string run_command(const Record& record) const {
-        std::string command = "gfsim run " + short_text(design_of(record));
-        const std::string& technology = manifest_.technologies.at(record.text("technology"));
-        if (technology != default_technology) command += " --tech " + shell_word(technology);
-        if (record.number("energy_pj")) command += " --energy";
-        if (manifest_.vectors) command += fmt::format(" --vectors {}", *manifest_.vectors);
-        if (manifest_.seed != default_seed) command += fmt::format(" --seed {}", manifest_.seed);
-        return command;
+    std::vector<std::string> pick_cells(const Pick& pick) {
+        const Record record = store_.at(rows_[pick.row]);
+        std::vector cells{printable(pick.title) +
+                          (latency_varies(record) ? " (latency varies)" : "")};
+        for (const auto& [name, is_maximised] : manifest_.goals.objectives_for(kind_of(record))) {
+            cells.push_back(find_field(name) != nullptr
+                                ? quantity(record, name)
+                                : readable(manifest_.goals.value(record, name).value_or(0)));
+        }
+        cells.push_back("gfsim run " + run_arguments(record, manifest_));
+        return cells;
     }
 
     Store& store_;

@@ -6,9 +6,9 @@
 #include <deque>
 #include <set>
 
+#include "explore/goals/pareto.hpp"
 #include "explore/point/design_text.hpp"
 #include "explore/store/store.hpp"
-#include "explore/sweep/pareto.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -36,7 +36,7 @@ void note_parameters(const arch::Params& params, std::vector<Column>& columns) {
 }
 
 /// The parameters stand where a record's JSON has them, the platform's last.
-std::vector<Column> all_columns(std::vector<Column> parameters) {
+std::vector<Column> all_columns(std::vector<Column> parameters, const Goals& goals) {
     std::ranges::stable_partition(
         parameters, [](const Column& column) { return !is_platform_parameter(column.name); });
     std::vector<Column> columns;
@@ -45,12 +45,9 @@ std::vector<Column> all_columns(std::vector<Column> parameters) {
             columns.insert(columns.end(), parameters.begin(), parameters.end());
         columns.push_back({std::string(field.name), field.type, std::string(field.unit)});
     }
+    for (const Metric& metric : goals.metrics) columns.push_back({metric.name, FieldType::real});
     columns.push_back({"pareto", FieldType::boolean});
     return columns;
-}
-
-void challenge(Champion& champion, std::size_t row, std::pair<double, double> score) {
-    if (!champion.row || score < champion.score) champion = {row, score};
 }
 
 /// "m=163 T=4", of those names that the record has.
@@ -100,31 +97,57 @@ struct Entrant {
     std::size_t row;
     const Grouping::Kind* kind;
     bool is_admitted;
-    std::optional<double> size;
-    std::optional<double> time;
+    const TechnologyKind* technology;
     std::vector<double> costs;
 };
+
+std::string title_of(const Objective& objective, const TechnologyKind& kind) {
+    if (objective == Objective{kind.size_field}) return "smallest";
+    if (objective == Objective{kind.time_field}) return "fastest";
+    return (objective.is_maximised ? "greatest " : "least ") + objective.name;
+}
 
 /// A group, with the candidates for its front.
 struct Contest {
     void enter(const Entrant& entrant) {
-        const auto& [row, kind, is_admitted, size, time, own_costs] = entrant;
         ++group.points;
-        if (!is_admitted) return;
+        if (!entrant.is_admitted) return;
         ++group.admitted;
-        if (size && time) {
-            challenge(group.smallest, row, {*size, *time});
-            challenge(group.fastest, row, {*time, *size});
-            challenge(group.best_product, row, {*size * *time, *size});
+        if (!entrant.costs.empty()) candidates.push_back(&entrant);
+    }
+
+    void decide(const Goals& goals) {
+        std::vector<double> costs;
+        for (const Entrant* entrant : candidates)
+            costs.insert(costs.end(), entrant->costs.begin(), entrant->costs.end());
+        std::vector<const Entrant*> front;
+        for (const std::size_t winner : pareto_front(costs, goals.objectives.size())) {
+            front.push_back(candidates[winner]);
+            group.front.push_back(candidates[winner]->row);
         }
-        if (own_costs.empty()) return;
-        rows.push_back(row);
-        costs.insert(costs.end(), own_costs.begin(), own_costs.end());
+        if (front.empty()) return;
+        const TechnologyKind& kind = *front.front()->technology;
+        const std::vector<Objective> objectives = goals.objectives_for(kind);
+        const auto pick = [&](const std::string& title, const auto& cost) {
+            group.picks.push_back({title, std::ranges::min(front, {}, cost)->row});
+        };
+        for (std::size_t i = 0; i < objectives.size(); ++i)
+            pick(title_of(objectives[i], kind),
+                 [&](const Entrant* entrant) { return entrant->costs[i]; });
+        if (objectives.size() == 1) return;
+        pick(std::ranges::is_permutation(objectives, default_objectives(kind)) ? "best area × time"
+                                                                               : "best balance",
+             [&](const Entrant* entrant) {
+                 double product = 1;
+                 for (std::size_t i = 0; i < objectives.size(); ++i)
+                     product *=
+                         objectives[i].is_maximised ? -1 / entrant->costs[i] : entrant->costs[i];
+                 return product;
+             });
     }
 
     Group group;
-    std::vector<std::size_t> rows;
-    std::vector<double> costs;
+    std::vector<const Entrant*> candidates;
 };
 
 }  // namespace
@@ -140,9 +163,8 @@ Survey survey_rows(Store& store, std::span<const Digest> rows, const Goals& goal
         Tally& tally = survey.tallies[record.status()];
         if (tally.count++ < remembered_rows_of_a_status) tally.first_rows.push_back(row);
         if (record.status() != Status::ok) continue;
-        entrants.push_back({row, grouping.add(record), goals.admit(record),
-                            record.number(kind_of(record).size_field),
-                            record.number(kind_of(record).time_field), goals.costs(record)});
+        entrants.push_back({row, grouping.add(record), goals.admit(record), &kind_of(record),
+                            goals.costs(record)});
     }
     std::vector<Contest> contests;
     std::map<std::string, std::size_t> contest_of_label;
@@ -152,13 +174,11 @@ Survey survey_rows(Store& store, std::span<const Digest> rows, const Goals& goal
         if (is_new) contests.push_back({.group = {.label = entry->first}});
         contests[entry->second].enter(entrant);
     }
-    survey.columns = all_columns(std::move(parameters));
+    survey.columns = all_columns(std::move(parameters), goals);
     survey.on_front.resize(rows.size());
     for (Contest& contest : contests) {
-        for (const std::size_t winner : pareto_front(contest.costs, goals.objectives.size())) {
-            contest.group.front.push_back(contest.rows[winner]);
-            survey.on_front[contest.rows[winner]] = true;
-        }
+        contest.decide(goals);
+        for (const std::size_t row : contest.group.front) survey.on_front[row] = true;
         survey.groups.push_back(std::move(contest.group));
     }
     return survey;

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,11 +10,10 @@
 
 namespace gfsim::explore {
 
-/// The row with the least score so far; the first of equals.
-struct Champion {
-    std::optional<std::size_t> row;
-    /// What counts, and what breaks a tie.
-    std::pair<double, double> score;
+/// A row of a front that is recommended, and what for: "smallest".
+struct Pick {
+    std::string title;
+    std::size_t row;
 };
 
 /// The ok rows that compete for one front.
@@ -25,9 +23,8 @@ struct Group {
     std::int64_t points = 0;
     /// Those that meet the constraints.
     std::int64_t admitted = 0;
-    Champion smallest;
-    Champion fastest;
-    Champion best_product;
+    /// The best in each objective, and in their product.
+    std::vector<Pick> picks;
     /// Rows, in the order of the first objective.
     std::vector<std::size_t> front;
 };

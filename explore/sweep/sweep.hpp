@@ -17,6 +17,9 @@ struct SweepOptions {
     bool with_report = true;
 };
 
+/// Throws BadInput if a scheduler cannot be used. With a folder, Ctrl-C then says how to resume.
+void prepare_to_evaluate(const SweepOptions& options);
+
 /// Evaluates the points that the folder's store lacks, and publishes all. Returns the exit status.
 int run_sweep(const Config& config, const SweepOptions& options);
 

@@ -35,22 +35,6 @@ const CellLibrary* library_for(const Config& config, const Record& record) {
     return found != config.synthesis.libraries.end() ? found->second.get() : nullptr;
 }
 
-std::vector<bool> wanted_rows(Store& store, const Config& config, const std::vector<Digest>& rows,
-                              bool is_shard) {
-    if (config.synthesis.extent == Extent::pareto) {
-        // A shard cannot see whether the whole sweep will split a group, so it keeps all apart.
-        Goals goals = config.goals;
-        if (is_shard)
-            goals.group_by.insert(goals.group_by.end(), goals.split_by.begin(),
-                                  goals.split_by.end());
-        return survey_rows(store, rows, goals).on_front;
-    }
-    std::vector<bool> wanted;
-    wanted.reserve(rows.size());
-    for (const Digest& key : rows) wanted.push_back(store.at(key).status() == Status::ok);
-    return wanted;
-}
-
 }  // namespace
 
 std::string SynthesisPlan::identity() const {
@@ -97,15 +81,33 @@ std::string tool_versions(const Config& config) {
     return config.synthesis.libraries.empty() ? mapper : mapper + "\n" + version_of(opensta);
 }
 
-bool synthesize_rows(Store& store, const Config& config, const Plan& plan, const std::string& tools,
-                     int jobs, std::vector<Digest>& rows) {
+std::vector<bool> rows_to_synthesize(Store& store, const Config& config, const Plan& plan) {
+    const std::vector<Digest>& rows = plan.keys;
+    if (config.synthesis.extent == Extent::none) return {};
+    if (config.synthesis.extent == Extent::pareto) {
+        // A shard cannot see whether the whole sweep will split a group, so it keeps all apart.
+        Goals goals = config.goals;
+        if (plan.shard.count > 1)
+            goals.group_by.insert(goals.group_by.end(), goals.split_by.begin(),
+                                  goals.split_by.end());
+        return survey_rows(store, rows, goals).on_front;
+    }
+    std::vector<bool> wanted;
+    wanted.reserve(rows.size());
+    for (const Digest& key : rows) wanted.push_back(store.at(key).status() == Status::ok);
+    return wanted;
+}
+
+bool synthesize_rows(Store& store, const Config& config, const JobSource& source, const Plan& plan,
+                     const std::vector<bool>& wanted, const std::string& tools, int jobs,
+                     std::vector<Digest>& rows) {
     if (config.synthesis.extent == Extent::none) return true;
     const auto key_of = [&](std::size_t row) {
         const CellLibrary* library = library_for(config, store.at(plan.keys[row]));
         return Digest::of(plan.keys[row].to_hex() + tools +
                           (library != nullptr ? library->digest : ""));
     };
-    const std::vector<bool> wanted = wanted_rows(store, config, rows, plan.shard.count > 1);
+
     std::vector<std::size_t> missing;
     std::vector<Digest> missing_keys;
     for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -127,7 +129,7 @@ bool synthesize_rows(Store& store, const Config& config, const Plan& plan, const
     {
         Progress progress(std::ssize(missing));
         WorkerPool pool(jobs, [&] { store.commit(); });
-        find_jobs(Grid(config), missing_keys, [&](std::size_t index, const Job& job) {
+        find_jobs(source, missing_keys, [&](std::size_t index, const Job& job) {
             const std::size_t row = missing[index];
             const Record estimate = store.at(rows[row]);
             const CellLibrary* library = library_for(config, estimate);

@@ -18,6 +18,7 @@ struct CellLibrary;
 struct Config;
 struct Goals;
 struct Plan;
+class JobSource;
 class Store;
 
 struct SynthesisPlan {
@@ -39,10 +40,14 @@ SynthesisPlan read_synthesis_plan(const JsonNode& root, const Goals& goals,
 /// Of the tools that the config needs, if any. Throws std::runtime_error if one is missing.
 std::string tool_versions(const Config& config);
 
-/// Synthesises what the config asks for and the store lacks, and replaces those rows. Returns
+/// By row: the config asks for its synthesis.
+std::vector<bool> rows_to_synthesize(Store& store, const Config& config, const Plan& plan);
+
+/// Synthesises what is wanted and the store lacks, and replaces those rows. Returns
 /// false if some point failed; that is reported, and its row stays the estimate.
-bool synthesize_rows(Store& store, const Config& config, const Plan& plan, const std::string& tools,
-                     int jobs, std::vector<Digest>& rows);
+bool synthesize_rows(Store& store, const Config& config, const JobSource& source, const Plan& plan,
+                     const std::vector<bool>& wanted, const std::string& tools, int jobs,
+                     std::vector<Digest>& rows);
 
 /// A shard synthesises its own front, of which the whole sweep's keeps only a part.
 void forget_synthesis_off_front(Store& store, std::vector<Digest>& rows, const Goals& goals);

@@ -61,7 +61,7 @@ std::string answer_job_line(std::string_view line) {
     return json_line({{"id", id}, {"record", record.to_json()}}) + '\n';
 }
 
-Answer read_result_line(std::string_view line) {
+Reply read_result_line(std::string_view line) {
     try {
         const Json json = Json::parse(line);
         if (json.contains("failure")) return {json.at("id"), std::nullopt, json.at("failure")};

@@ -17,7 +17,7 @@ std::string job_line(const Job& job, std::int64_t id);
 /// malformed, or is from another version of gfsim.
 std::string answer_job_line(std::string_view line);
 
-struct Answer {
+struct Reply {
     std::int64_t id;
     /// Empty if the cluster could not run the job, for the cause in `failure`.
     std::optional<Record> record;
@@ -25,6 +25,6 @@ struct Answer {
 };
 
 /// Throws std::runtime_error if it is not a result line.
-Answer read_result_line(std::string_view line);
+Reply read_result_line(std::string_view line);
 
 }  // namespace gfsim::explore

@@ -26,8 +26,6 @@ struct TechnologyKind {
     std::string name;
     std::string size_field;
     std::string time_field;
-
-    std::vector<std::string> default_objectives() const { return {size_field, time_field}; }
 };
 
 /// That of default_technology comes first.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from gfsim.errors import BadInput, Error
 
 if TYPE_CHECKING:
-    from gfsim.api import compare, run, sweep
+    from gfsim.api import compare, find, run, sweep
     from gfsim.fronts import pareto
     from gfsim.plots import plot_area, plot_digit_size, plot_pareto
     from gfsim.results import load
@@ -15,6 +15,7 @@ __all__ = [
     "BadInput",
     "Error",
     "compare",
+    "find",
     "load",
     "pareto",
     "plot_area",
@@ -27,6 +28,7 @@ __all__ = [
 # The gfsim command passes through this package, and must not wait for pandas and Altair.
 _MODULES = {
     "compare": "api",
+    "find": "api",
     "load": "results",
     "pareto": "fronts",
     "plot_area": "plots",

@@ -7,16 +7,16 @@ import tempfile
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from gfsim import files, program
 from gfsim.errors import BadInput, Error
-from gfsim.fields import format_parameter
-from gfsim.goals import read_constraints
-from gfsim.results import StrPath, comparison_frame, load
+from gfsim.fields import GOALS, format_parameter
+from gfsim.goals import Constraints, Names, Objectives, read_constraints, read_objectives
+from gfsim.results import StrPath, comparison_frame, frame_of, load
 
 
 def _plain(value: Any, name: str = "") -> Any:
@@ -105,6 +105,12 @@ def _identity(path: Path) -> tuple[int, int] | None:
     return (path.stat().st_ino, path.stat().st_mtime_ns) if path.exists() else None
 
 
+def _pass_on_warnings(errors: str) -> None:
+    for line in errors.splitlines():
+        if line.startswith("gfsim: "):
+            warnings.warn(line.removeprefix("gfsim: "), stacklevel=3)
+
+
 def sweep(
     config: StrPath | Mapping[str, object],
     out: StrPath | None = None,
@@ -139,10 +145,80 @@ def sweep(
                 f"the sweep has finished, and gfsim.load({str(folder)!r}) gives its results, "
                 f"but its report was not written:\n{finished.stderr.strip()}"
             )
-        for line in finished.stderr.splitlines():
-            if line.startswith("gfsim: "):
-                warnings.warn(line.removeprefix("gfsim: "), stacklevel=2)
+        _pass_on_warnings(finished.stderr)
         return load(folder)
+
+
+class Found(NamedTuple):
+    """The frames of a search. All but `points` also have the columns `basis` and `command`."""
+
+    #: The front's first row, or none.
+    best: pd.DataFrame
+    #: In the order of the first objective.
+    front: pd.DataFrame
+    #: The row that misses the conditions by least, if none meets them.
+    nearest: pd.DataFrame
+    #: Every point that was evaluated, as `sweep` gives them.
+    points: pd.DataFrame
+    notes: list[str]
+
+
+def _listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def find(
+    keys: Mapping[str, object] | None = None,
+    /,
+    *,
+    minimize: Names = (),
+    maximize: Names = (),
+    where: Names = (),
+    objectives: Objectives | None = None,
+    constraints: Constraints | None = None,
+    technology: StrPath | None = None,
+    points: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    liberty: StrPath | None = None,
+    out: StrPath | None = None,
+    report: bool = True,
+    **more_keys: object,
+) -> Found:
+    """Searches as `gfsim find` does: `find(op="mul", m=233, minimize="area_ge", where=...)`.
+
+    Goals may also be given as for `pareto`, with `objectives` and `constraints`.
+    """
+    directions = {} if objectives is None else read_objectives(objectives)
+    arguments = [f"--{direction}imize={name}" for name, direction in directions.items()]
+    for option, texts in (("minimize", minimize), ("maximize", maximize), ("where", where)):
+        arguments += [f"--{option}={text}" for text in _listed(texts)]
+    for name, bounds in read_constraints(constraints or {}).items():
+        signs = {"min": ">=", "max": "<="}
+        arguments += [f"--where={name}{signs[side]}{bound}" for side, bound in bounds.items()]
+    options = {"tech": technology, "points": points, "seed": seed, "jobs": jobs}
+    arguments += _words(options | {"scheduler": scheduler, "liberty": liberty}, "--")
+    if out is None or not report:
+        arguments.append("--no-report")
+
+    with tempfile.TemporaryDirectory(prefix="gfsim-") as scratch:
+        folder = Path(scratch if out is None else out)
+        question = _words({**(keys or {}), **more_keys})
+        finished = program.call("find", *arguments, f"--out={folder}", "--json", "--", *question)
+        if not finished.stdout:
+            raise program.failure(finished)
+        _pass_on_warnings(finished.stderr)
+        evaluated = load(folder)
+
+    answer = json.loads(finished.stdout)
+    dtypes = {str(name): str(dtype) for name, dtype in evaluated.dtypes.items()}
+    del dtypes["pareto"], dtypes[GOALS]
+    dtypes |= {"basis": "string", "command": "string"}
+    front = frame_of(answer["front"], dtypes)
+    nearest = frame_of([answer["nearest"]] if answer["nearest"] else [], dtypes)
+    front.attrs, nearest.attrs = evaluated.attrs, evaluated.attrs
+    return Found(front.head(1), front, nearest, evaluated, answer["notes"])
 
 
 def compare(paper: StrPath | None = None, *, all: bool = False) -> pd.DataFrame:

@@ -25,6 +25,7 @@ SIZES = {
     "bus.width": Field("Bus width", "bits"),
     "bus.latency": Field("Bus latency", "cycles"),
     "instances": Field("Instances", "accelerators"),
+    "clock_mhz": Field("Clock", "MHz"),
 }
 
 # Each of these is in one unit for standard cells and in another for an FPGA.
@@ -69,6 +70,7 @@ def present(frame: pd.DataFrame, names: Iterable[str]) -> list[str]:
 def parameters(frame: pd.DataFrame) -> list[str]:
     """The columns that hold design parameters."""
     others = {"pareto", GOALS, *(entry["name"] for entry in schema()["fields"])}
+    others |= set(frame.attrs.get("metrics", {}))
     # Columns that the user added are not the sweep's.
     columns = present(frame, frame.attrs.get("units", frame.columns))
     return [name for name in columns if name not in others]

@@ -4,6 +4,7 @@ import shlex
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import PurePath
 from typing import Any
 
@@ -69,7 +70,7 @@ class Group:
             _first(self.points, fields.TIME),
             "area_time",
         ]
-        return fields.present(self.points, [*names, self.x, self.y])
+        return fields.present(self.points, [*names, self.x, self.y, *self.objectives])
 
     @property
     def digit_measures(self) -> list[str]:
@@ -95,28 +96,37 @@ def _axes(rows: pd.DataFrame, objectives: Iterable[str]) -> list[str]:
     return fields.present(rows, [*objectives, *usual])[:2]
 
 
-def _mark(rows: pd.DataFrame) -> None:
-    """Adds `picks` and `best_at_digit`."""
-    rows["picks"] = ""
-    rows["best_at_digit"] = False
-    area_and_time = [_first(rows, fields.AREA), _first(rows, fields.TIME)]
-    if len(fields.present(rows, area_and_time)) < 2:
-        return
-    area, time = fronts.numbers(rows, area_and_time).T
-    product = area * time
+def _pick_title(name: str, direction: str) -> str:
+    if direction == "min" and name in (*fields.AREA, *fields.TIME):
+        return "smallest" if name in fields.AREA else "fastest"
+    return ("greatest " if direction == "max" else "least ") + fields.printable(name)
 
+
+def _picks(rows: pd.DataFrame, objectives: Mapping[str, str]) -> list[str]:
+    """For each row, what it is the best of the front in: an objective, or their product."""
     picks = [list[str]() for _ in range(len(rows))]
-    eligible = np.flatnonzero((rows["standing"] != EXCLUDED).to_numpy() & ~np.isnan(product))
-    for name, cost, tie_break in (
-        ("smallest", area, time),
-        ("fastest", time, area),
-        ("best area × time", product, area),
-    ):
-        for best in eligible[np.lexsort((tie_break[eligible], cost[eligible]))[:1]]:
-            picks[best].append(name)
-    rows["picks"] = [", ".join(names) for names in picks]
+    front = np.flatnonzero((rows["standing"] == FRONT).to_numpy())
+    if len(front):
+        values = fronts.numbers(rows.iloc[front], list(objectives))
+        signs = np.array([-1 if direction == "max" else 1 for direction in objectives.values()])
+        costs = values * signs
+        scores = dict(zip(starmap(_pick_title, objectives.items()), costs.T, strict=True))
+        if len(objectives) > 1:
+            usual = scores.keys() == {"smallest", "fastest"}
+            with np.errstate(all="ignore"):
+                scores["best area × time" if usual else "best balance"] = (values**signs).prod(1)
+        for title, score in scores.items():
+            picks[front[np.lexsort((*costs.T[::-1], score))[0]]].append(title)
+    return [", ".join(titles) for titles in picks]
 
-    if "d" in rows:
+
+def _mark(rows: pd.DataFrame, objectives: Mapping[str, str]) -> None:
+    """Adds `picks` and `best_at_digit`."""
+    rows["picks"] = _picks(rows, objectives)
+    rows["best_at_digit"] = False
+    area_and_time = fields.present(rows, [_first(rows, fields.AREA), _first(rows, fields.TIME)])
+    if "d" in rows and len(area_and_time) == 2:
+        product = fronts.numbers(rows, area_and_time).prod(axis=1)
         ranked = rows[["arch", "d"]].iloc[np.argsort(product, kind="stable")]
         rows["best_at_digit"] = ~ranked.duplicated() & ranked["d"].notna()
 
@@ -209,7 +219,7 @@ def _make_group(
     rows = rows.dropna(axis="columns", how="all").copy()
     objectives = fronts.objectives_for(rows, goals)
     x, y = _axes(rows, objectives)
-    _mark(rows)
+    _mark(rows, objectives)
     drawn = _thinned(rows, [x, y], limit)
     names, arguments = name_designs(drawn, sweep)
     points = drawn.dropna(axis="columns", how="all").assign(design=names, arguments=arguments)

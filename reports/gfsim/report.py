@@ -61,7 +61,9 @@ def _chart_templates(archs: list[str]) -> dict[str, Any]:
 def _measures(sweep: pd.DataFrame, goals: Goals) -> list[str]:
     """What the page offers as axes."""
     sizes = [name for name in fields.present(sweep, fields.SIZES) if sweep[name].nunique() > 1]
-    return fields.present(sweep, [*fields.measures(), *goals.objectives, *sizes])
+    return fields.present(
+        sweep, [*fields.measures(), *sweep.attrs.get("metrics", {}), *goals.objectives, *sizes]
+    )
 
 
 def _shared_keys(groups: list[Group]) -> list[str]:

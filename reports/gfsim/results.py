@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from gfsim.goals import goals_of, remember
 StrPath = str | os.PathLike[str]
 
 _DTYPES = {"integer": "Int64", "real": "float64", "text": "string", "boolean": "boolean"}
-_SETTINGS = ("name", "objectives", "constraints", "group_by", "split_by")
+_SETTINGS = ("name", "metrics", "objectives", "constraints", "group_by", "split_by")
 _PROVENANCE = ("version", "shard", "technologies", "vectors", "seed")
 _COMPARISON_TEXT = ("paper", "table", "id", "verdict", "note", "printed_text")
 _ROWS_AT_ONCE = 5_000
@@ -59,22 +59,26 @@ def _database(folder: Path) -> Iterator[sqlite3.Connection]:
         raise _unreadable(path, error) from None
 
 
-def _frame(rows: list[tuple[str | None, int]], types: Mapping[str, str]) -> pd.DataFrame:
-    points = []
-    for text, on_front in rows:
-        if text is None:
-            raise sqlite3.DatabaseError("a point has lost its record")
-        record = json.loads(text)
-        points.append(record["params"] | record | {"pareto": bool(on_front)})
+def frame_of(records: Iterable[dict[str, Any]], dtypes: Mapping[str, str]) -> pd.DataFrame:
+    points = [record["params"] | record for record in records]
     columns = {}
-    for name, kind in types.items():
+    for name, dtype in dtypes.items():
         values = [point.get(name) for point in points]
-        if kind == "text":
+        if dtype == "string":
             values = [
                 value if value is None else fields.format_parameter(value) for value in values
             ]
-        columns[name] = pd.Series(values, dtype=_DTYPES[kind])
+        columns[name] = pd.Series(values, dtype=dtype)
     return pd.DataFrame(columns)
+
+
+def _frame(rows: list[tuple[str | None, int]], types: Mapping[str, str]) -> pd.DataFrame:
+    records = []
+    for text, on_front in rows:
+        if text is None:
+            raise sqlite3.DatabaseError("a point has lost its record")
+        records.append(json.loads(text) | {"pareto": bool(on_front)})
+    return frame_of(records, {name: _DTYPES[kind] for name, kind in types.items()})
 
 
 def load(folder: StrPath) -> pd.DataFrame:
@@ -101,6 +105,8 @@ def load(folder: StrPath) -> pd.DataFrame:
         )
         parts = [_frame(rows, types) for rows in iter(lambda: points.fetchmany(_ROWS_AT_ONCE), [])]
     frame = pd.concat(parts or [_frame([], types)], ignore_index=True)
+    for name, values in meta.get("metrics", {}).items():
+        frame[name] = pd.Series(values, dtype="float64")
 
     frame.attrs = {key: sweep[key] for key in _SETTINGS if key in sweep}
     frame.attrs |= {key: manifest[key] for key in _PROVENANCE if key in manifest}

@@ -6,11 +6,11 @@
 
 #include "arch/design.hpp"
 #include "base/errors.hpp"
+#include "explore/goals/pareto.hpp"
 #include "explore/point/design_text.hpp"
 #include "explore/point/evaluate.hpp"
 #include "explore/process/worker_pool.hpp"
 #include "explore/store/store.hpp"
-#include "explore/sweep/pareto.hpp"
 #include "explore/sweep/survey.hpp"
 #include "tests/support/files.hpp"
 

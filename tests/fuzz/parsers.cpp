@@ -45,7 +45,7 @@ void parse_hex(std::string_view text) {
 void parse_sweep(std::string_view text) {
     const Config config = read_config(parse_json(text, "sweep.json"), "sweep.json");
     constexpr int quick_size = 100;
-    if (Grid(config).size() <= quick_size) Grid(config).for_each([](const Job&) {});
+    if (Points(config).size() <= quick_size) Points(config).for_each([](const Job&) {});
 }
 
 void parse_technology(std::string_view text) {

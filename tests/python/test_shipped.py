@@ -68,6 +68,14 @@ def test_shipped_sweep(gfsim, checkout, config):
     # A sweep that the README has run resumes in its folder, with nothing left to compute.
     in_readme = re.search(rf"{config} --out (\S+)", "\n".join(readme_commands()))
     out = checkout / (in_readme[1] if in_readme else config.stem)
+    if not in_readme and '"search"' in (text := (ROOT / config).read_text()):
+        # A few points of each search show that the config is right.
+        shortened = json.loads(text)
+        entries = shortened["search"]
+        for entry in entries if isinstance(entries, list) else [entries]:
+            entry["points"] = 2
+        config = checkout / config.name
+        config.write_text(json.dumps(shortened))
     finished = gfsim("sweep", config, "--out", out, cwd=checkout)
     assert finished.returncode == 0, finished.stderr
 

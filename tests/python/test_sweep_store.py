@@ -229,7 +229,10 @@ def test_a_point_that_the_cluster_gives_up_on_fails_alone(sweeps):
     script = (
         """echo '{"id": 0, "failure": "its worker died"}'; tail -n 1 | "$GFSIM_PROGRAM" evaluate"""
     )
-    assert stand_in_client(sweeps, 'jobs=$(cat); echo "$jobs" | (' + script + ")").returncode == 1
+    assert (
+        stand_in_client(sweeps, 'jobs=$(head -n 2); echo "$jobs" | (' + script + ")").returncode
+        == 1
+    )
     assert sweeps.column("reason") == ["its worker died", ""]
 
 
@@ -302,15 +305,16 @@ def stand_in_client(sweeps, script):
 
 def test_a_cluster_may_answer_in_any_order_or_stop_early(sweeps):
     sweeps.run(MANY, out="local")
-    stopped = stand_in_client(sweeps, 'head -n 5 | "$GFSIM_PROGRAM" evaluate')
-    assert (stopped.returncode, "295 points to go" in stopped.stderr) == (1, True)
-    assert stand_in_client(sweeps, 'tac | "$GFSIM_PROGRAM" evaluate').returncode == 0
+    # The three circuits go first, and then the points.
+    stopped = stand_in_client(sweeps, 'sed -u 5q | "$GFSIM_PROGRAM" evaluate')
+    assert (stopped.returncode, "298 points to go" in stopped.stderr) == (1, True)
+    assert stand_in_client(sweeps, 'head -n 298 | tac | "$GFSIM_PROGRAM" evaluate').returncode == 0
     assert sweeps.tables() == sweeps.tables("local")
 
 
 def test_a_job_of_another_version_is_refused(sweeps):
     sweeps.write(one_entry())
-    finished = stand_in_client(sweeps, """sed 's/"version":"/&9/' | "$GFSIM_PROGRAM" evaluate""")
+    finished = stand_in_client(sweeps, """sed 's/"version":"/&9/;q' | "$GFSIM_PROGRAM" evaluate""")
     assert (finished.returncode, "the job is for gfsim version" in finished.stderr) == (2, True)
 
 

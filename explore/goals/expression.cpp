@@ -1,4 +1,4 @@
-#include "explore/published/expression.hpp"
+#include "explore/goals/expression.hpp"
 
 #include <fmt/core.h>
 

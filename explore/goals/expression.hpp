@@ -7,7 +7,7 @@
 
 #include "explore/io/json_output.hpp"
 
-// The arithmetic in which a published table says what to measure, such as
+// The arithmetic in which a goal or a published table says what to measure, such as
 // "latency_cycles * core_xor_levels". Everything here throws BadInput for a mistake in it.
 
 namespace gfsim::explore {

@@ -1,4 +1,4 @@
-#include "explore/sweep/pareto.hpp"
+#include "explore/goals/pareto.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "explore/io/json_output.hpp"
+#include "explore/search/advice.hpp"
+
+namespace gfsim::explore {
+
+/// `arguments_of` gives the words after "gfsim run".
+std::string answer_text(const Search& search, const Answer& answer, std::size_t points,
+                        const CommandOf& arguments_of);
+Json answer_json(const Search& search, const Answer& answer, std::size_t points,
+                 const CommandOf& arguments_of);
+
+}  // namespace gfsim::explore

@@ -1,0 +1,99 @@
+#include "explore/search/family.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+
+#include "base/errors.hpp"
+
+namespace gfsim::explore {
+
+Family::Family(const Question& question, const arch::Architecture& architecture,
+               const std::vector<Constraint>& constraints, std::size_t figures)
+    : question_(question),
+      on_parameters_(constraints),
+      space_(architecture, question.settings_for(architecture), constraints),
+      surrogate_(figures) {
+    constexpr std::size_t max_met = 3000;
+    std::deque<Candidate> outward;
+    if (std::optional<Candidate> usual = meet({})) outward.push_back(std::move(*usual));
+    if (!outward.empty()) objection_ = outward.front().design.infeasible_reason;
+    for (; members_.empty() && !outward.empty() && met_.size() < max_met; outward.pop_front())
+        std::ranges::move(meet_neighbours(outward.front()), std::back_inserter(outward));
+}
+
+std::optional<Candidate> Family::meet(const Wishes& wishes) {
+    if (!met_.insert(wishes).second) return std::nullopt;
+    Candidate candidate;
+    try {
+        candidate = space_.nearest(wishes);
+    } catch (const BadInput&) {
+        return std::nullopt;  // An architecture may refuse some of the values in its range.
+    }
+    Wishes own = candidate.wishes();
+    if (own != wishes && !met_.insert(own).second) return std::nullopt;
+
+    const arch::Params params = candidate.design.all_params();
+    const auto is_met = [&](const Constraint& constraint) {
+        const arch::Value* value = params.find(constraint.field);
+        return value != nullptr && constraint.miss(arch::to_number(*value).value_or(NAN)) == 0;
+    };
+    if (question_.covers(candidate.design) && std::ranges::all_of(on_parameters_, is_met)) {
+        surrogate_.add(candidate.choices);
+        members_.push_back({std::move(own)});
+    }
+    return candidate;
+}
+
+std::vector<Candidate> Family::meet_neighbours(const Candidate& candidate) {
+    std::vector<Candidate> found;
+    for (const Choice& choice : candidate.choices) {
+        Wishes wishes = candidate.wishes();
+        for (std::size_t i = 0; i < choice.values.size(); ++i) {
+            wishes[choice.key] = choice.place(i);
+            if (std::optional<Candidate> other = meet(wishes)) found.push_back(std::move(*other));
+        }
+    }
+    return found;
+}
+
+void Family::add_neighbours(std::size_t member) {
+    members_[member].has_neighbours = true;
+    meet_neighbours(candidate(member));
+}
+
+void Family::await(std::size_t member) {
+    members_[member].is_tried = true;
+    if (surrogate_.knows_anything()) surrogate_.await(member);
+}
+
+void Family::learn(std::size_t member, const std::vector<double>& figures) {
+    for (const auto& choice : members_[member].wishes) {
+        int& failures = failures_[choice];
+        failures = figures.empty() && failures >= 0 ? failures + 1 : -1;
+    }
+    if (!surrogate_.knows_anything()) {
+        if (figures.empty()) {
+            ++failed_;
+            return;
+        }
+        surrogate_.await(member);
+    }
+    surrogate_.learn(figures);
+}
+
+std::vector<Belief> Family::beliefs(std::size_t member) {
+    return surrogate_.knows_anything() ? surrogate_.beliefs(member) : std::vector<Belief>{};
+}
+
+double Family::chance_to_work(std::size_t member) const {
+    constexpr double after_a_failure = 0.1;
+    int failures = surrogate_.knows_anything() ? 0 : failed_;
+    for (const auto& choice : members_[member].wishes) {
+        if (const auto found = failures_.find(choice); found != failures_.end())
+            failures = std::max(failures, found->second);
+    }
+    return std::pow(after_a_failure, failures);
+}
+
+}  // namespace gfsim::explore
