@@ -12,6 +12,7 @@
 #include "base/text.hpp"
 #include "explore/goals/expression.hpp"
 #include "explore/point/fields.hpp"
+#include "models/operation.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -95,12 +96,26 @@ bool Goals::names(std::string_view field) const {
            std::ranges::any_of(metrics, uses_it);
 }
 
+std::optional<bool> Goals::required_timing(std::string_view operation) const {
+    if (timing == TimingGoal::constant || timing == TimingGoal::varying)
+        return timing == TimingGoal::constant;
+    if (timing == TimingGoal::any || models::find_operation(operation).secret_inputs.empty())
+        return std::nullopt;
+    return true;
+}
+
+bool Goals::admit_timing(const Record& record) const {
+    const std::optional<bool> required = required_timing(record.text("op"));
+    return !required || record.text("constant_time") == (*required ? "true" : "false");
+}
+
 bool Goals::admit(const Record& record) const {
     const auto is_met = [&](const Constraint& constraint) {
         const std::optional<double> number = value(record, constraint.field);
         return number && constraint.miss(*number) == 0;
     };
-    return record.status() == Status::ok && std::ranges::all_of(constraints, is_met);
+    return record.status() == Status::ok && admit_timing(record) &&
+           std::ranges::all_of(constraints, is_met);
 }
 
 std::vector<Objective> Goals::objectives_for(const TechnologyKind& kind) const {
@@ -125,7 +140,7 @@ std::vector<std::string> goal_names(bool numbers_only,
                                     const std::vector<const arch::Architecture*>& architectures) {
     std::vector<std::string> names;
     for (const Field& field : result_fields()) {
-        if (!numbers_only || field.type != FieldType::text) names.emplace_back(field.name);
+        if (!numbers_only || field.type <= FieldType::real) names.emplace_back(field.name);
     }
     for (const arch::Architecture* architecture : architectures) {
         for (const auto& [key, parameter] : arch::known_keys(*architecture)) {

@@ -37,11 +37,15 @@ struct Constraint {
 
 std::vector<Objective> default_objectives(const TechnologyKind& kind);
 
+/// The condition on the field constant_time, which is no number and so no Constraint.
+enum class TimingGoal { constant_if_secret, constant, varying, any };
+
 /// What decides the fronts. Each name is a result field, a parameter or a metric.
 struct Goals {
     std::vector<Metric> metrics;
     std::vector<Objective> objectives = default_objectives(technology_kinds().front());
     std::vector<Constraint> constraints;
+    TimingGoal timing = TimingGoal::constant_if_secret;
     std::vector<std::string> group_by{"op", "m", "curve", "technology"};
 
     /// A group is split by those of these that have several values in it.
@@ -58,7 +62,10 @@ struct Goals {
     std::optional<double> value(const Record& record, const std::string& name) const;
     /// Whether an objective, a constraint or a metric needs the field.
     bool names(std::string_view field) const;
-    /// Whether the record is ok and meets every constraint. A field that it lacks meets none.
+    /// The verdict that designs of the operation must have, if any.
+    std::optional<bool> required_timing(std::string_view operation) const;
+    bool admit_timing(const Record& record) const;
+    /// Whether the record is ok and meets every condition. A field that it lacks meets none.
     bool admit(const Record& record) const;
     /// The default objectives, in any order, stand for those of each kind that has fronts of its
     /// own.

@@ -35,6 +35,20 @@ void read_objectives(const JsonNode& node, Goals& goals) {
     if (goals.objectives.empty()) node.refuse("at least one objective is required");
 }
 
+TimingGoal parse_timing(std::string_view text) {
+    const std::string word = boost::to_lower_copy(std::string(trim(text)));
+    if (word == "true" || word == "1") return TimingGoal::constant;
+    if (word == "false" || word == "0") return TimingGoal::varying;
+    if (word == "any") return TimingGoal::any;
+    throw BadInput(fmt::format("constant_time can be true, false or any, not {}", quote(text)));
+}
+
+TimingGoal read_timing(const JsonNode& node) {
+    const bool is_word = !node.is(JsonNode::Kind::object) && !node.is(JsonNode::Kind::list);
+    const std::string text = is_word ? node.text() : node.to_json_text();
+    return node.blaming([&] { return parse_timing(text); });
+}
+
 Constraint read_constraint(const JsonNode& bounds, Goals& goals) {
     Constraint constraint{read_measure(goals, bounds, bounds.key())};
     if (!bounds.is(JsonNode::Kind::object) || bounds.members().empty()) {
@@ -78,8 +92,13 @@ Goals read_goals(const JsonNode& object) {
     }
     if (const JsonNode* objectives = object.find("objectives")) read_objectives(*objectives, goals);
     if (const JsonNode* constraints = object.find("constraints")) {
-        for (const JsonNode& bounds : constraints->members())
-            goals.constraints.push_back(read_constraint(bounds, goals));
+        for (const JsonNode& member : constraints->members()) {
+            if (member.key() == "constant_time") {
+                goals.timing = read_timing(member);
+            } else {
+                goals.constraints.push_back(read_constraint(member, goals));
+            }
+        }
     }
     if (const JsonNode* group_by = object.find("group_by"))
         goals.group_by = read_group_by(*group_by);
@@ -103,6 +122,11 @@ Json goals_json(const Goals& goals) {
         if (min) json["constraints"][field]["min"] = json_number(*min);
         if (max) json["constraints"][field]["max"] = json_number(*max);
     }
+    if (goals.timing != TimingGoal::constant_if_secret) {
+        json["constraints"]["constant_time"] = goals.timing == TimingGoal::any
+                                                   ? Json("any")
+                                                   : Json(goals.timing == TimingGoal::constant);
+    }
     for (const auto& [name, expression] : goals.metrics) json["metrics"][name] = expression;
     return json;
 }
@@ -115,6 +139,13 @@ void add_condition(Goals& goals, const std::string& text, const std::vector<std:
     if (begin == 0 || end == text.npos || std::ranges::count(signs, sign) == 0) {
         throw BadInput(fmt::format(
             "{} is not FIELD<=X, FIELD>=X or FIELD=X; a shell needs it in quotes", quote(text)));
+    }
+    if (trim(std::string_view(text).substr(0, begin)) == "constant_time") {
+        const TimingGoal timing = parse_timing(text.substr(sign[0] == '=' ? end : begin));
+        if (goals.timing != TimingGoal::constant_if_secret && goals.timing != timing)
+            throw BadInput("no constant_time can meet all its conditions");
+        goals.timing = timing;
+        return;
     }
     const std::string field = goals.add_measure(text.substr(0, begin), known);
     const std::optional<double> number = parse_number(text.substr(end));

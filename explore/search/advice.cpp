@@ -89,6 +89,11 @@ void add_edges(const Search& search, const Trial& best, std::vector<std::string>
 }
 
 void add_misses(const Goals& goals, const Record& nearest, std::vector<std::string>& notes) {
+    if (!goals.admit_timing(nearest)) {
+        const std::string verdict = nearest.text("constant_time");
+        notes.push_back(fmt::format("Its constant_time is {}; --where constant_time=any admits it.",
+                                    verdict.empty() ? "unknown" : verdict));
+    }
     const Record figures = regardless_of_clock(as_synthesized(nearest));
     for (const Constraint& constraint : goals.constraints) {
         const double value = goals.value(figures, constraint.field).value_or(0);

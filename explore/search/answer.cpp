@@ -1,6 +1,7 @@
 #include "explore/search/answer.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "explore/goals/pareto.hpp"
 #include "explore/point/scaling.hpp"
@@ -79,11 +80,12 @@ Answer answer_of(const Search& search, std::vector<Trial> trials, bool only_synt
         if (!answer.trade_offs.empty()) answer.front = {answer.trade_offs.front()};
     }
     if (!answer.front.empty()) return answer;
-    std::optional<std::pair<double, std::vector<double>>> least;
+    std::optional<std::tuple<bool, double, std::vector<double>>> least;
     for (const Trial& trial : trials) {
         const std::optional<double> miss = miss_of(trial.record, goals);
         if (!miss) continue;
-        std::pair rank{*miss, goals.costs(regardless_of_clock(trial.record))};
+        std::tuple rank{!goals.admit_timing(trial.record), *miss,
+                        goals.costs(regardless_of_clock(trial.record))};
         if (least && *least <= rank) continue;
         least = std::move(rank);
         answer.nearest = trial;

@@ -22,6 +22,9 @@ std::string heading(const Search& search) {
         goals.push_back((is_maximised ? "greatest " : "least ") + name);
     std::vector<std::string> conditions(search.goals().constraints.size());
     std::ranges::transform(search.goals().constraints, conditions.begin(), condition_text);
+    if (const std::optional<bool> verdict =
+            search.goals().required_timing(search.question().operation))
+        conditions.push_back(fmt::format("constant_time = {}", *verdict));
     return printable(fmt::format("{} in {}: {}{}{}", search.question().text,
                                  search.trials().front().job.technology->name,
                                  boost::join(goals, " and "), conditions.empty() ? "" : ", where ",

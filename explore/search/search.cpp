@@ -161,8 +161,13 @@ void Search::learn(std::span<const Record> records) {
     for (std::size_t i = 0; i < records.size(); ++i) {
         const auto& [place, job] = awaited_[i];
         const std::vector<double> figures = figures_of(regardless_of_clock(records[i]));
-        place.family->learn(place.member, figures);
-        for (Aim& aim : figures.empty() ? std::span<Aim>() : std::span(aims_)) aim.add(figures);
+        // The choice that makes a time vary is avoided, like one that fails. A time that is to vary
+        // is not sought so, since it would take every default for a failure.
+        const bool is_admitted = goals_.admit_timing(records[i]);
+        const bool teaches = is_admitted || goals_.timing == TimingGoal::varying;
+        place.family->learn(place.member, teaches ? figures : std::vector<double>{});
+        for (Aim& aim : figures.empty() || !is_admitted ? std::span<Aim>() : std::span(aims_))
+            aim.add(figures);
         trials_.push_back({job, records[i], place.family->members()[place.member].wishes});
     }
     awaited_.clear();

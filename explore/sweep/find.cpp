@@ -55,7 +55,7 @@ std::vector<Trial> synthesis_candidates(const Search& search) {
     constexpr double hopeful_miss = 0.02;
     std::vector<Trial> left;
     std::ranges::copy_if(search.trials(), std::back_inserter(left), [&](const Trial& trial) {
-        return trial.record.status() == Status::ok &&
+        return trial.record.status() == Status::ok && goals.admit_timing(trial.record) &&
                miss_of(trial.record, goals).value_or(1) <= hopeful_miss;
     });
     goals.constraints.clear();

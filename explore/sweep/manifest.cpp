@@ -22,6 +22,7 @@ Json manifest_json(const Manifest& manifest) {
     json["seed"] = manifest.seed;
     json["technologies"] = manifest.technologies;
     json["version"] = manifest.version;
+    json["has_timing_verdicts"] = true;
     json["identity"] = manifest.identity;
     json["synthesizes_front"] = manifest.synthesizes_front;
     json["shard"] = fmt::format("{}/{}", manifest.shard.index, manifest.shard.count);
@@ -88,6 +89,8 @@ Manifest read_manifest(Store& store) {
                       .identity = json.at("identity").text(),
                       .shard = parse_shard(json.at("shard").text()),
                       .synthesizes_front = json.at("synthesizes_front").flag()};
+    // The records of gfsim 0.1.0 have none, and its fronts did not ask for one.
+    if (json.find("has_timing_verdicts") == nullptr) manifest.goals.timing = TimingGoal::any;
     if (const JsonNode* split_by = json.find("split_by")) {
         for (const JsonNode& name : split_by->items())
             manifest.goals.split_by.push_back(name.text());

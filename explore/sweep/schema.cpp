@@ -14,6 +14,7 @@
 #include "explore/point/fields.hpp"
 #include "explore/search/question.hpp"
 #include "explore/sweep/config.hpp"
+#include "models/operation.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -237,8 +238,11 @@ void add_goals(Json& json) {
                               {"additionalProperties", spelled({"min", "max"})}};
         return Json{{"properties",
                      {{"objectives", any_of({null_value, one_or_more(measure), directions})},
-                      {"constraints", {{"propertyNames", measure}}}}}};
+                      {"constraints",
+                       {{"propertyNames", any_of({measure, {{"const", "constant_time"}}})}}}}}};
     };
+    json["properties"]["constraints"]["properties"]["constant_time"] = any_of(
+        {{{"type", "boolean"}}, {{"enum", {0, 1, "0", "1"}}}, spelled({"true", "false", "any"})});
     json["if"] = giving("metrics");
     json["then"] = goals_of({{"type", "string"}});
     json["else"] = goals_of(any_of({name, expression}));
@@ -304,6 +308,12 @@ Json fields_json() {
         json["objectives"][kind.name] = {kind.size_field, kind.time_field};
     json["group_by"] = Goals().group_by;
     json["split_by"] = split_by;
+    std::set<std::string> secret_operations;
+    for (const arch::Architecture* architecture : arch::architectures()) {
+        if (!models::find_operation(architecture->op).secret_inputs.empty())
+            secret_operations.insert(architecture->op);
+    }
+    json["secret_operations"] = secret_operations;
     return json;
 }
 

@@ -36,7 +36,8 @@ public:
             fmt::format("\n{}: {} of {} on the front",
                         group.label.empty() ? "all designs" : printable(group.label),
                         readable(group.front.size()), counted(group.points, "point"));
-        if (group.admitted == 0) return text + "; none meets the constraints\n";
+        if (group.admitted == 0)
+            return text + "; none meets the constraints\n" + timing_note(group);
         if (group.front.empty()) {
             text += "; none has all of " + printable(names_text(manifest_.goals.objectives)) + "\n";
         } else {
@@ -44,7 +45,18 @@ public:
         }
         Table picks("l" + std::string(manifest_.goals.objectives.size(), 'r'));
         for (const Pick& pick : group.picks) picks.add(pick_cells(pick));
-        return text + "\n" + picks.to_string(2);
+        return text + "\n" + picks.to_string(2) + timing_note(group);
+    }
+
+    /// Only for the condition that the user did not write.
+    std::string timing_note(const Group& group) const {
+        if (group.wrongly_timed == 0 || manifest_.goals.timing != TimingGoal::constant_if_secret)
+            return "";
+        return wrapped(
+            fmt::format(
+                R"(The time of {} may give the secret away. To admit such designs to the front, give "constraints": {{"constant_time": "any"}}.)",
+                counted(group.wrongly_timed, "point")),
+            2);
     }
 
     std::string trouble_text(Status status, const Tally& tally) {

@@ -97,6 +97,7 @@ struct Entrant {
     std::size_t row;
     const Grouping::Kind* kind;
     bool is_admitted;
+    bool is_wrongly_timed;
     const TechnologyKind* technology;
     std::vector<double> costs;
 };
@@ -111,6 +112,7 @@ std::string title_of(const Objective& objective, const TechnologyKind& kind) {
 struct Contest {
     void enter(const Entrant& entrant) {
         ++group.points;
+        if (entrant.is_wrongly_timed) ++group.wrongly_timed;
         if (!entrant.is_admitted) return;
         ++group.admitted;
         if (!entrant.costs.empty()) candidates.push_back(&entrant);
@@ -163,8 +165,8 @@ Survey survey_rows(Store& store, std::span<const Digest> rows, const Goals& goal
         Tally& tally = survey.tallies[record.status()];
         if (tally.count++ < remembered_rows_of_a_status) tally.first_rows.push_back(row);
         if (record.status() != Status::ok) continue;
-        entrants.push_back({row, grouping.add(record), goals.admit(record), &kind_of(record),
-                            goals.costs(record)});
+        entrants.push_back({row, grouping.add(record), goals.admit(record),
+                            !goals.admit_timing(record), &kind_of(record), goals.costs(record)});
     }
     std::vector<Contest> contests;
     std::map<std::string, std::size_t> contest_of_label;

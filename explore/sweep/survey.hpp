@@ -23,6 +23,8 @@ struct Group {
     std::int64_t points = 0;
     /// Those that meet the constraints.
     std::int64_t admitted = 0;
+    /// Those whose constant_time keeps them off the front.
+    std::int64_t wrongly_timed = 0;
     /// The best in each objective, and in their product.
     std::vector<Pick> picks;
     /// Rows, in the order of the first objective.

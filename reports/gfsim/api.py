@@ -194,9 +194,12 @@ def find(
     arguments = [f"--{direction}imize={name}" for name, direction in directions.items()]
     for option, texts in (("minimize", minimize), ("maximize", maximize), ("where", where)):
         arguments += [f"--{option}={text}" for text in _listed(texts)]
-    for name, bounds in read_constraints(constraints or {}).items():
-        signs = {"min": ">=", "max": "<="}
-        arguments += [f"--where={name}{signs[side]}{bound}" for side, bound in bounds.items()]
+    for name, condition in read_constraints(constraints or {}).items():
+        if isinstance(condition, dict):
+            signs = {"min": ">=", "max": "<="}
+            arguments += [f"--where={name}{signs[side]}{x}" for side, x in condition.items()]
+        else:
+            arguments.append(f"--where={name}={condition}")
     options = {"tech": technology, "points": points, "seed": seed, "jobs": jobs}
     arguments += _words(options | {"scheduler": scheduler, "liberty": liberty}, "--")
     if out is None or not report:

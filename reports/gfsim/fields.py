@@ -39,7 +39,8 @@ GOALS = "sweep_goals"
 
 @functools.cache
 def schema() -> dict[str, Any]:
-    """The program's `fields`, and its default `objectives`, `group_by` and `split_by`."""
+    """The program's `fields` and `secret_operations`, and its default `objectives`, `group_by` and
+    `split_by`."""
     return dict(program.call_for_json("schema", "--fields"))
 
 

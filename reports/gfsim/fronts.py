@@ -9,7 +9,7 @@ import pandas as pd
 
 from gfsim import fields
 from gfsim.errors import BadInput
-from gfsim.goals import Constraints, Goals, Names, Objectives, goals_of, remember
+from gfsim.goals import TIMING, Constraints, Goals, Names, Objectives, goals_of, remember
 
 Mask = npt.NDArray[np.bool_]
 
@@ -36,10 +36,23 @@ def is_ok(frame: pd.DataFrame) -> Mask:
     return frame["status"].isin(["ok"]).to_numpy(copy=True)
 
 
+def has_wanted_timing(frame: pd.DataFrame, goals: Goals) -> Mask:
+    """Unless the goals say otherwise, a design with a secret must be constant-time. A sweep of
+    gfsim 0.1.0 has no verdicts, and so no such condition."""
+    wanted = goals.constraints.get(TIMING)
+    if isinstance(wanted, bool):
+        require_columns(frame, [TIMING])
+        return frame[TIMING].isin([wanted]).to_numpy(dtype=bool)
+    if wanted == "any" or TIMING not in frame or "op" not in frame:
+        return np.ones(len(frame), dtype=bool)
+    is_secret = frame["op"].isin(fields.schema()["secret_operations"])
+    return (~is_secret | frame[TIMING].isin([True])).to_numpy(dtype=bool)
+
+
 def is_eligible(frame: pd.DataFrame, goals: Goals) -> Mask:
     """Which rows are `ok` and meet the constraints."""
-    eligible = is_ok(frame)
-    for name, bounds in goals.constraints.items():
+    eligible = is_ok(frame) & has_wanted_timing(frame, goals)
+    for name, bounds in goals.bounds.items():
         values = numbers(frame, [name])[:, 0]
         eligible &= (values >= bounds.get("min", -np.inf)) & (values <= bounds.get("max", np.inf))
     return eligible
@@ -111,14 +124,22 @@ def objectives_for(rows: pd.DataFrame, goals: Goals) -> dict[str, str]:
 
 
 def lacking(frame: pd.DataFrame, goals: Goals) -> list[str]:
-    """A sentence for each technology that has no figure for some goal."""
+    """A sentence for each technology that has no figure for some goal, and for each operation
+    whose designs all leak through their time."""
     if "technology" not in frame:
         return []
     sentences = []
     for technology, rows in frame[is_ok(frame)].groupby("technology", sort=False, observed=True):
-        names = fields.present(rows, [*objectives_for(rows, goals), *goals.constraints])
+        names = fields.present(rows, [*objectives_for(rows, goals), *goals.bounds])
         if absent := " or ".join(name for name in names if rows[name].isna().all()):
             sentences.append(f"No design on {technology} has {absent}, so none is on a front.")
+    if TIMING not in goals.constraints and "op" in frame:
+        for operation, rows in frame[is_ok(frame)].groupby("op", sort=False, observed=True):
+            if not has_wanted_timing(rows, goals).any():
+                sentences.append(
+                    f"No design of {operation} is constant-time, so none is on a front. "
+                    f"The constraint {TIMING}: any admits them."
+                )
     return sentences
 
 

@@ -14,7 +14,11 @@ from gfsim.errors import BadInput
 Names = str | Sequence[str]
 #: Names, or a direction for each: "min" or "max".
 Objectives = Names | Mapping[str, str]
-Constraints = Mapping[str, Mapping[str, float | None]]
+#: Bounds by column; and for constant_time True, False or "any".
+Constraints = Mapping[str, Mapping[str, float | None] | bool | str]
+Conditions = dict[str, dict[str, float] | bool | str]
+
+TIMING = "constant_time"
 
 _NO_LIMIT = {"min": -math.inf, "max": math.inf}
 
@@ -22,9 +26,13 @@ _NO_LIMIT = {"min": -math.inf, "max": math.inf}
 @dataclass(frozen=True)
 class Goals:
     objectives: dict[str, str]
-    constraints: dict[str, dict[str, float]]
+    constraints: Conditions
     #: None sets apart the designs that compute different functions.
     group_by: list[str] | None
+
+    @property
+    def bounds(self) -> dict[str, dict[str, float]]:
+        return {name: item for name, item in self.constraints.items() if isinstance(item, dict)}
 
     @property
     def fpga_objectives(self) -> dict[str, str]:
@@ -82,13 +90,23 @@ def _read_bounds(name: str, bounds: Any) -> dict[str, float]:
     return limits
 
 
-def read_constraints(constraints: object) -> dict[str, dict[str, float]]:
+def _read_timing(verdict: object) -> bool | str:
+    word = fields.format_parameter(verdict).strip().lower()
+    if word not in ("true", "false", "1", "0", "any"):
+        raise BadInput(f"{TIMING} can be True, False or 'any', not {verdict!r}")
+    return word if word == "any" else word in ("true", "1")
+
+
+def read_constraints(constraints: object) -> Conditions:
     """Without the bounds that are missing or infinite, and so limit nothing."""
     if not isinstance(constraints, Mapping):
         example = {"area_ge": {"max": 500}}
         raise BadInput(f"constraints must have the form {example}, not {constraints!r}")
-    limits = {name: _read_bounds(name, bounds) for name, bounds in constraints.items()}
-    return {name: bounds for name, bounds in limits.items() if bounds}
+    conditions: Conditions = {
+        name: _read_timing(item) if name == TIMING else _read_bounds(name, item)
+        for name, item in constraints.items()
+    }
+    return {name: item for name, item in conditions.items() if item != {}}
 
 
 def _inherited(frame: pd.DataFrame, goal: str, default: Any, meaning: Callable[[Any], Any]) -> Any:

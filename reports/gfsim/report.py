@@ -15,7 +15,7 @@ import vl_convert
 
 from gfsim import breakdown, charts, fields, figures, files, fronts, plots, published, results
 from gfsim.errors import BadInput
-from gfsim.goals import Goals, goals_of
+from gfsim.goals import TIMING, Goals, goals_of
 from gfsim.groups import NO_RANGE, Group, name_designs, records, split
 
 _PAGE = Path(__file__).parent / "page"
@@ -113,13 +113,17 @@ def _problems(sweep: pd.DataFrame) -> list[dict[str, Any]]:
     return records(table, table.columns)
 
 
-def _constraints(goals: Goals) -> list[str]:
+def _constraints(sweep: pd.DataFrame, goals: Goals) -> list[str]:
     signs = {"min": "≥", "max": "≤"}
-    return [
+    texts = [
         f"{fields.title(name)} {signs[side]} {bound:,.12g}"
-        for name, bounds in goals.constraints.items()
+        for name, bounds in goals.bounds.items()
         for side, bound in bounds.items()
     ]
+    if not fronts.has_wanted_timing(sweep[fronts.is_ok(sweep)], goals).all():
+        varies = goals.constraints.get(TIMING) is False
+        texts.append("a time that varies" if varies else "constant time")
+    return texts
 
 
 def _sweep_section(
@@ -143,7 +147,7 @@ def _sweep_section(
             for name, direction in goals.objectives.items()
         ],
         "lacking": fronts.lacking(sweep, goals),
-        "constraints": _constraints(goals),
+        "constraints": _constraints(sweep, goals),
         "recommended": [_recommended(group) for group in groups],
         "problems": _problems(sweep),
         "colours": {arch: charts.COLOURS[i % len(charts.COLOURS)] for i, arch in enumerate(archs)},

@@ -24,6 +24,8 @@ GOOD = [
     entry(arch="ecc", curve=["k-163", "K163"], **{"multiplier.order": "lsd"}),
     {"designs": {"arch": "ecc", "m": 5}, "objectives": "cpd_ns", "group_by": [], "name": None},
     {**one_entry(), "vectors": "3", "seed": 0, "energy": "true", "technology": "SKY130"},
+    {**one_entry(), "constraints": {"constant_time": True}},
+    {**one_entry(), "constraints": {"constant_time": "any"}},
     {**one_entry(), "constraints": {"d": {"max": "1e3"}}, "limits": {"seconds": "0.5"}},
 ]
 BAD = [
@@ -44,6 +46,9 @@ BAD = [
     one_entry(oder="lsd"),
     one_entry(order="first"),
     {**one_entry(), "objectives": ["area"]},
+    {**one_entry(), "objectives": ["constant_time"]},
+    {**one_entry(), "constraints": {"constant_time": "yes"}},
+    {**one_entry(), "constraints": {"constant_time": {"min": 1}}},
     {**one_entry(), "technology": "sky13"},
     {**one_entry(), "vectors": "0"},
     {**one_entry(), "limits": {"seconds": 0}},
