@@ -74,6 +74,7 @@ TEST_CASE("equal points share the front, and a point that is not ok is never on 
     std::vector<Digest> rows;
     const auto add = [&](double area, double time, Status status) {
         Record record;
+        record.set("op", "mul");
         record.set("area_ge", area);
         record.set("time_ns", time);
         record.set_status(status);
