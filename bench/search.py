@@ -20,7 +20,7 @@ DEFAULT_POINTS = 200
 NEAR_BEST = 0.01
 NEAR_FRONT = 0.99
 #: Optuna is stopped at so many times the points that the search took.
-OPTUNA_ALLOWANCE = 4
+OPTUNA_ALLOWANCE = 3
 TIMED = [
     "m=163",
     "m=233 --minimize area_ge --where time_ns<=12",
@@ -42,7 +42,7 @@ class Question(NamedTuple):
     def costs(self, rows: pd.DataFrame) -> np.ndarray:
         """Logarithms, which are infinite for a row that does not count."""
         numbers = rows.select_dtypes("number").astype(float)
-        costs = np.log(np.column_stack([numbers.eval(text) for text in self.objectives]))
+        costs = np.log(np.array([numbers.eval(text) for text in self.objectives], dtype=float).T)
         counts = (rows["status"] == "ok").to_numpy(dtype=bool)
         for field, limit in self.limits.items():
             counts = counts & (numbers[field] <= limit).to_numpy()
@@ -98,19 +98,18 @@ class Yardstick:
 
 def optuna_points(
     rows: pd.DataFrame, question: Question, is_met: Callable[[np.ndarray], bool], most: int
-) -> int | None:
-    """The different points of the grid that its default sampler, TPE, takes."""
+) -> tuple[int, bool]:
+    """The different points that its default sampler takes, and whether it got there."""
     table = rows[rows["status"] == "ok"].reset_index(drop=True)
     keys = ["arch", *(name for name in parameters(rows) if table[name].nunique(dropna=False) > 1)]
-    keys += ["multipliers"] * (table["op"] == "scalar_mul").any()
+    if table["op"][0] == "scalar_mul":
+        keys.append("multipliers")
     columns = {key: pd.factorize(table[key], sort=True)[0] for key in keys}
     costs, free_costs = question.costs(table), question._replace(limits={}).costs(table)
-    sampler = optuna.samplers.TPESampler(
-        seed=1, constraints_func=lambda trial: trial.user_attrs["excess"]
-    )
+    sampler = optuna.samplers.TPESampler(seed=1)
     study = optuna.create_study(directions=["minimize"] * costs.shape[1], sampler=sampler)
     seen: dict[int, None] = {}
-    for _ in range(5 * most):
+    for _ in range(3 * most):
         trial, left, scope = study.ask(), np.arange(len(table)), ""
         for key, codes in columns.items():
             offered = np.unique(codes[left])
@@ -124,15 +123,15 @@ def optuna_points(
             scope += f"{code}." * (key in ("arch", "multiplier"))
             left = left[codes[left] == code]
         row = left[0]
-        excess = [table[field][row] / limit - 1 for field, limit in question.limits.items()]
-        trial.set_user_attr("excess", excess or [0])
+        for field, limit in question.limits.items():
+            trial.set_constraint(field, float(table[field][row] / limit - 1))
         study.tell(trial, free_costs[row].tolist())
         seen[row] = None
         if is_met(costs[list(seen)]):
-            return len(seen)
+            return len(seen), True
         if len(seen) == most:
             break
-    return None
+    return len(seen), False
 
 
 class Outcome(NamedTuple):
@@ -164,9 +163,10 @@ def outcomes(number: int, grid: Grid, folder: Path, with_optuna: bool) -> Iterat
         ours = next((n for n in range(1, len(costs) + 1) if yardstick.is_met(costs[:n])), None)
         ratio, theirs = None, ""
         if ours and with_optuna:
-            most = OPTUNA_ALLOWANCE * ours
-            taken = optuna_points(rows, question, yardstick.is_met, most)
-            ratio, theirs = (taken or most) / ours, str(taken or f"over {most}")
+            taken, got_there = optuna_points(
+                rows, question, yardstick.is_met, OPTUNA_ALLOWANCE * ours
+            )
+            ratio, theirs = taken / ours, str(taken) if got_there else f"over {taken}"
         is_held_out = (number + index) % 2 == 1
         keys = " ".join(f"{key}={value}" for key, value in list(grid.keys.items())[:2])
         cells = [f"`{keys}`, {grid.technology}", f"{size:,}", str(question), "yes" * is_held_out]

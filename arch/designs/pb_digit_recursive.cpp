@@ -35,7 +35,7 @@ Block digit_product(const Params& p) {
         products[j % 2].push_back(resize(c.embed(core, {b.slice(j * d, d), digit}).front(), 2 * d));
     c.output("product",
              resize(concat(products[0]), m + d - 1) ^ resize(concat(products[1]), m + d - 1));
-    return p.flag("optimize") ? optimized(c.finish()) : c.finish();
+    return recursive::ready_to_cut(c.finish(), p);
 }
 
 Block build(const Params& p) {

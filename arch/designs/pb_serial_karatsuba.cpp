@@ -53,7 +53,7 @@ Block contribution(const Params& p) {
     // The terms beyond a whole product cancel in the sum over all clocks.
     product = resize(product, 2 * p.integer("m") - 1).named("placed");
     c.output("reduced", remainder(product, p.modulus().exponents));
-    return p.flag("optimize") ? optimized(c.finish()) : c.finish();
+    return recursive::ready_to_cut(c.finish(), p);
 }
 
 Word turned(Word operand, int half) {

@@ -128,7 +128,8 @@ Block field_product(const Params& params) {
     Contest contest(params);
     const PlanPtr plan = offer_plans(contest, {weight, weight}, m, divided);
     // It has fewer gates, but `optimize` can make no matrix of it where that is much shallower.
-    if (f.size() <= max_shared_terms)
+    const bool is_plain_trinomial = f.size() == 3 && 2 * f[1] <= m;
+    if (f.size() <= max_shared_terms && !is_plain_trinomial)
         contest.offer(logic_of(*plan, [&](Word product) { return shared_remainder(product, f); }));
     if (m <= max_searched_outputs) {
         // The search saves about half of the sums of products, which favours deeper recursions.
@@ -136,6 +137,11 @@ Block field_product(const Params& params) {
             contest.offer(with_searched_sums(optimized(logic_of(*other, divided))));
     }
     return contest.take_winner();
+}
+
+Block ready_to_cut(Block logic, const Params& params) {
+    if (params.flag("optimize") && params.integer("stages") > 1) return optimized(logic);
+    return logic;
 }
 
 Parameter xor_weight() {

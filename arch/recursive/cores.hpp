@@ -12,6 +12,9 @@ namespace gfsim::arch::recursive {
 circuit::Block polynomial_product(const Params& params, int size, int sharers = 1);
 circuit::Block field_product(const Params& params);
 
+/// Optimised now, if it is to be cut into `stages`, since cuts are best made in the final gates.
+circuit::Block ready_to_cut(circuit::Block logic, const Params& params);
+
 Parameter xor_weight();
 /// `levels` for a whole multiplier; and for a core, whose size the function gives.
 Parameter level_limit();

@@ -32,8 +32,8 @@ void require_figures(const Search& search) {
     std::erase_if(had, [&](const std::string& name) { return !is_had(name); });
     const auto require = [&](const std::string& name) {
         if (!is_had(name))
-            throw BadInput(
-                unknown_name("field of op=" + search.question().operation + ",", name, had));
+            throw BadInput(fmt::format("op={}: {}", search.question().operation,
+                                       unknown_name("numeric field", name, had)));
     };
     for (const Field& field : result_fields()) {
         if (search.goals().names(field.name)) require(std::string(field.name));
