@@ -133,14 +133,18 @@ OperationRegistration::OperationRegistration(Operation operation) {
     registry().emplace(std::move(name), std::move(operation));
 }
 
+std::vector<std::string> operation_names() {
+    std::vector<std::string> names;
+    for (const auto& entry : registry()) names.push_back(entry.first);
+    return names;
+}
+
 const Operation& find_operation(std::string_view name) {
     if (registry().count(name) > 1) {
         throw CircuitError("two operations are registered as " + quote(name));
     }
     if (const auto found = registry().find(name); found != registry().end()) return found->second;
-    std::vector<std::string> names;
-    for (const auto& entry : registry()) names.push_back(entry.first);
-    throw CircuitError(unknown_name("operation", name, names));
+    throw CircuitError(unknown_name("operation", name, operation_names()));
 }
 
 Reference reference_for(const arch::Design& design) {

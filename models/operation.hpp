@@ -65,6 +65,8 @@ struct OperationRegistration {
     explicit OperationRegistration(Operation operation);
 };
 
+std::vector<std::string> operation_names();
+
 /// Throws CircuitError, with the nearest name, if there is none.
 const Operation& find_operation(std::string_view name);
 

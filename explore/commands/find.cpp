@@ -26,6 +26,16 @@ Goals goals_from(const Arguments& arguments, const Question& question,
     if (goals.objectives.empty()) goals.objectives = default_objectives(technology.kind());
     for (const std::string& text : arguments.texts("where")) add_condition(goals, text, known);
 
+    for (const Constraint& constraint : goals.constraints) {
+        if (is_platform_parameter(constraint.field))
+            throw BadInput(
+                fmt::format("{0} is not searched; give it as a key, {0}=X", constraint.field));
+    }
+    if (const std::string_view why = technology.why_no(*find_field("fmax_mhz"));
+        !why.empty() && question.settings.contains("clock_mhz"))
+        throw BadInput(
+            fmt::format("clock_mhz does not go with {}: {}", quote(technology.name), why));
+
     for (const Field& field : result_fields()) {
         if (!goals.names(field.name)) continue;
         if (!field.estimate.empty()) {

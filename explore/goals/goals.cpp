@@ -4,6 +4,7 @@
 #include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -20,6 +21,11 @@ namespace {
 void add_once(std::vector<std::string>& names, std::string_view name) {
     if (std::ranges::find(names, name) == names.end()) names.emplace_back(name);
 }
+
+/// What records, frames and reports have beside the fields and the parameters.
+constexpr std::array reserved_names{
+    "arguments", "best_at_digit", "blocks", "command", "design",   "latency_range", "notes",
+    "params",    "pareto",        "phases", "picks",   "standing", "sweep_goals",   "utilization"};
 
 /// Of a stored record, beside its fields and parameters.
 bool is_detail(const Path& path) {
@@ -53,8 +59,9 @@ void Goals::add_metric(const Metric& metric, const std::vector<std::string>& kno
     }
     if (metric.name != metric.expression && !is_identifier(metric.name))
         throw BadInput("a metric's name is letters, digits and _, with no digit first");
-    if (std::ranges::count(goal_names(false), metric.name) > 0 || metric.name == "pareto" ||
-        metric.name == "sweep_goals")
+    if (std::ranges::count(goal_names(false), metric.name) +
+            std::ranges::count(reserved_names, metric.name) >
+        0)
         throw BadInput(fmt::format("{} is already the name of a column", quote(metric.name)));
     metrics.push_back(metric);
 }
@@ -72,7 +79,7 @@ bool Goals::is_parameter(const std::string& name) const {
 
 std::optional<double> Goals::value(const Record& record, const std::string& name) const {
     const auto metric = std::ranges::find(metrics, name, &Metric::name);
-    if (metric == metrics.end()) return record.number(name);
+    if (metric == metrics.end()) return number_of(record, name);
     const auto look_up = [&](const Path& path) {
         if (is_detail(path)) return follow_path(record.to_json(), path);
         const std::optional<double> number = value(record, boost::join(path, "."));
@@ -134,6 +141,11 @@ std::vector<double> Goals::costs(const Record& record) const {
         costs.push_back(is_maximised ? -*number : *number);
     }
     return costs;
+}
+
+std::optional<double> number_of(const Record& record, const std::string& name) {
+    const std::optional<double> number = record.number(name);
+    return !number && name == "stages" ? 1 : number;
 }
 
 std::vector<std::string> goal_names(bool numbers_only,

@@ -74,6 +74,9 @@ struct Goals {
     std::vector<double> costs(const Record& record) const;
 };
 
+/// A field or a parameter. A design without `stages` has one.
+std::optional<double> number_of(const Record& record, const std::string& name);
+
 /// The result fields, and the parameters of these architectures, that goals may name.
 std::vector<std::string> goal_names(
     bool numbers_only,

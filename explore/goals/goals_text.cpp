@@ -147,6 +147,9 @@ void add_condition(Goals& goals, const std::string& text, const std::vector<std:
         goals.timing = timing;
         return;
     }
+    if (find_comparison(std::string_view(text).substr(0, begin)) != text.npos)
+        throw BadInput(
+            fmt::format("{} is several conditions; give each its own --where", quote(text)));
     const std::string field = goals.add_measure(text.substr(0, begin), known);
     const std::optional<double> number = parse_number(text.substr(end));
     if (!number)

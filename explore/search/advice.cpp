@@ -125,7 +125,7 @@ std::vector<std::string> cautions(Search& search, const Answer& answer,
         notes.push_back(
             fmt::format("The search is at the edge of its budget, with designs left that may be "
                         "better; give more --points than {}.",
-                        search.trials().size()));
+                        search.question().points));
     }
     return notes;
 }

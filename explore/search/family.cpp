@@ -1,5 +1,7 @@
 #include "explore/search/family.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <deque>
@@ -17,7 +19,13 @@ Family::Family(const Question& question, const arch::Architecture& architecture,
     constexpr std::size_t max_met = 3000;
     std::deque<Candidate> outward;
     if (std::optional<Candidate> usual = meet({})) outward.push_back(std::move(*usual));
-    if (!outward.empty()) objection_ = outward.front().design.infeasible_reason;
+    if (!outward.empty()) {
+        const arch::Design& usual = outward.front().design;
+        const bool is_other = usual.feasible() && usual.operation() != question.operation;
+        objection_ = is_other
+                         ? fmt::format("{} then computes {}", architecture.name, usual.operation())
+                         : usual.infeasible_reason;
+    }
     for (; members_.empty() && !outward.empty() && met_.size() < max_met; outward.pop_front())
         std::ranges::move(meet_neighbours(outward.front()), std::back_inserter(outward));
 }
@@ -33,10 +41,10 @@ std::optional<Candidate> Family::meet(const Wishes& wishes) {
     Wishes own = candidate.wishes();
     if (own != wishes && !met_.insert(own).second) return std::nullopt;
 
-    const arch::Params params = candidate.design.all_params();
     const auto is_met = [&](const Constraint& constraint) {
-        const arch::Value* value = params.find(constraint.field);
-        return value != nullptr && constraint.miss(arch::to_number(*value).value_or(NAN)) == 0;
+        Record record;
+        record.params = candidate.design.all_params();
+        return constraint.miss(number_of(record, constraint.field).value_or(NAN)) == 0;
     };
     if (question_.covers(candidate.design) && std::ranges::all_of(on_parameters_, is_met)) {
         surrogate_.add(candidate.choices);

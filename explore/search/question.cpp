@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 #include <set>
@@ -10,16 +11,17 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "explore/search/space.hpp"
+#include "models/operation.hpp"
 
 namespace gfsim::explore {
 namespace {
 
 using Architectures = std::vector<const arch::Architecture*>;
 
-/// Removes the key, and gives its value in lower case, or nothing.
+/// Removes the key, and gives its value or nothing.
 std::string take(arch::Settings& keys, const std::string& key) {
-    const auto entry = keys.extract(key);
-    return entry ? boost::to_lower_copy(std::string(trim(entry.mapped()))) : "";
+const auto entry = keys.extract(key);
+return entry ? std::string(trim(entry.mapped())) : "";
 }
 
 Architectures named(const std::string& list) {
@@ -33,14 +35,25 @@ Architectures named(const std::string& list) {
     return found;
 }
 
+std::string operation_named(const std::string& typed) {
+for (const std::string& name : models::operation_names()) {
+if (boost::iequals(name, typed)) return name;
+}
+return typed;
+}
+
+/// Those that compute it, or else those that may with some parameters.
 Architectures of_operation(const std::string& operation) {
-    Architectures found;
-    std::set<std::string> operations;
-    for (const arch::Architecture* architecture : arch::architectures()) {
-        operations.insert(architecture->op);
-        if (boost::to_lower_copy(architecture->op) == operation) found.push_back(architecture);
-    }
-    if (!found.empty()) return found;
+Architectures found;
+Architectures varying;
+std::set<std::string> operations;
+for (const arch::Architecture* architecture : arch::architectures()) {
+operations.insert(architecture->op);
+if (architecture->op == operation) found.push_back(architecture);
+if (architecture->op_for) varying.push_back(architecture);
+}
+if (!found.empty()) return found;
+if (std::ranges::count(models::operation_names(), operation) > 0) return varying;
     const std::vector<std::string> known(operations.begin(), operations.end());
     throw BadInput(operation.empty()
                        ? fmt::format("op is required; it is one of {}", fmt::join(known, ", "))
@@ -54,9 +67,8 @@ bool changes_nothing(const arch::Parameter& parameter, const std::string& key,
            arch::to_text(parameter.parse(key, text)) == parameter.default_text;
 }
 
-/// Throws BadInput if none takes the key. With `narrows`, leaves only those that can honour it.
-void apply_key(const std::string& key, const std::string& text, const Architectures& all,
-               bool narrows, Architectures& left) {
+/// Throws BadInput if none takes the key. Leaves only those that can honour it.
+void apply_key(const std::string& key, const std::string& text, const Architectures& all, Architectures& left) {
     std::map<std::string, const arch::Parameter*> known;
     for (const arch::Architecture* architecture : all) known.merge(arch::known_keys(*architecture));
     if (!known.contains(key)) {
@@ -66,7 +78,7 @@ void apply_key(const std::string& key, const std::string& text, const Architectu
         }
         throw BadInput(unknown_name("parameter", key, names));
     }
-    if (!narrows || changes_nothing(*known[key], key, text)) return;
+    if (changes_nothing(*known[key], key, text)) return;
     std::erase_if(left, [&](const arch::Architecture* architecture) {
         return !arch::known_keys(*architecture).contains(key);
     });
@@ -77,17 +89,17 @@ void apply_key(const std::string& key, const std::string& text, const Architectu
 }  // namespace
 
 Question::Question(arch::Settings keys, int points) : points(points) {
-    const std::string op = take(keys, "op");
+    const std::string op = operation_named(take(keys, "op"));
     const std::string names = take(keys, "arch");
     const Architectures all = names.empty() ? of_operation(op) : named(names);
-    operation = op.empty() ? all.front()->op : of_operation(op).front()->op;
+    operation = op.empty() ? all.front()->op : op;
     for (const arch::Architecture* architecture : all) {
-        if (architecture->op != operation)
+        if (architecture->op != operation && !architecture->op_for)
             throw BadInput(fmt::format("{} computes {}, not {}", architecture->name,
                                        architecture->op, operation));
     }
-    text = "op=" + operation + (names.empty() ? "" : " arch=" + names);
-    if (const std::string name = take(keys, "basis"); !name.empty()) {
+    text = names.empty() ? "" : " arch=" + names;
+    if (const std::string name = boost::to_lower_copy(take(keys, "basis")); !name.empty()) {
         if (name != "pb" && name != "gnb")
             throw BadInput("basis: " + unknown_name("value", name, {"pb", "gnb"}));
         basis = name == "pb" ? arch::Basis::polynomial : arch::Basis::normal;
@@ -97,14 +109,15 @@ Question::Question(arch::Settings keys, int points) : points(points) {
     architectures = all;
     settings = std::move(keys);
     for (const auto& [key, value] : settings) {
-        apply_key(key, value, all, names.empty(), architectures);
+        apply_key(key, value, all, architectures);
         text += fmt::format(" {}={}", key, value);
     }
     for (const arch::Architecture* architecture : architectures) {
-        const arch::Params params =
-            Space(*architecture, settings_for(*architecture), {}).nearest({}).design.params;
-        if (params.has("m")) degree = params.integer("m");
-    }
+        const arch::Design design = Space(*architecture, settings_for(*architecture), {}).nearest({}).design;
+if (design.params.has("m")) degree = design.params.integer("m");
+if (op.empty() && design.feasible()) operation = design.operation();
+}
+text = "op=" + operation + text;
 }
 
 arch::Settings Question::settings_for(const arch::Architecture& architecture) const {
@@ -115,7 +128,14 @@ arch::Settings Question::settings_for(const arch::Architecture& architecture) co
 }
 
 bool Question::covers(const arch::Design& design) const {
-    return design.feasible() && design.unused.empty() && design.operation() == operation &&
+// A digit size says nothing of a design whose first unit has none.
+const auto& parameters = design.architecture->parameters;
+const auto unit = std::ranges::find(parameters, arch::Parameter::Kind::unit, &arch::Parameter::kind);
+if (settings.contains("d") && unit != parameters.end() && !settings.contains(unit->name) && design.params.has(unit->name) &&
+arch::find_architecture(design.params.text(unit->name)).find_parameter("d") == nullptr) {
+return false;
+}
+return design.feasible() && design.unused.empty() && design.operation() == operation &&
            (!basis || design.params.basis() == *basis);
 }
 

@@ -1,6 +1,6 @@
 #include "explore/search/search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -181,14 +181,27 @@ std::optional<double> Search::needed_throughput_mops() const {
     return constraint->min;
 }
 
+bool Search::has_designs() const {
+    return std::ranges::any_of(families_,
+                               [](const Family& family) { return !family.members().empty(); });
+}
+
 std::string Search::why_nothing() const {
-    const auto objecting = std::ranges::find_if(
-        families_, [](const Family& family) { return !family.objection().empty(); });
+    constexpr std::size_t most_causes = 3;
+    std::vector<std::string> causes;
+    // The polynomial bases, which come last, have the fewest demands of their own.
+    for (auto family = families_.rbegin();
+         family != families_.rend() && causes.size() < most_causes; ++family) {
+        if (!family->objection().empty() && std::ranges::count(causes, family->objection()) == 0)
+            causes.push_back(family->objection());
+    }
+    const auto is_on_parameter = [&](const Constraint& constraint) {
+        return goals_.is_parameter(constraint.field);
+    };
+    if (causes.empty() || std::ranges::any_of(goals_.constraints, is_on_parameter))
+        causes = {"none has all its keys, and the parameters that its conditions name"};
     return printable(
-        fmt::format("there is no design for {}: {}", question_.text,
-                    objecting != families_.end()
-                        ? objecting->objection()
-                        : "its keys and the conditions on parameters do not go together"));
+        fmt::format("there is no design for {}: {}", question_.text, fmt::join(causes, "; or ")));
 }
 
 double Search::promise_left() {

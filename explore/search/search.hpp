@@ -36,7 +36,8 @@ public:
     /// The least that a constraint asks for, unless the question fixes the instances.
     std::optional<double> needed_throughput_mops() const;
     const std::vector<Trial>& trials() const { return trials_; }
-    /// For a search that has found nothing to try.
+    bool has_designs() const;
+    /// For a search that has none.
     std::string why_nothing() const;
     /// Of the logarithm of an objective: what the best design that was not tried is expected to
     /// gain.

@@ -21,7 +21,7 @@ namespace {
 /// Which fields an operation has, its designs show.
 void require_figures(const Search& search) {
     const std::vector<Trial>& trials = search.trials();
-    if (trials.empty()) throw Infeasible(search.why_nothing());
+
     const auto is_had = [&](const std::string& name) {
         return std::ranges::any_of(trials, [&](const Trial& trial) {
             return search.goals().value(regardless_of_clock(trial.record), name).has_value();
@@ -30,15 +30,15 @@ void require_figures(const Search& search) {
     if (!is_had("latency_cycles")) return;
     std::vector<std::string> had = goal_names(true, search.question().architectures);
     std::erase_if(had, [&](const std::string& name) { return !is_had(name); });
-    const auto require = [&](const std::string& name) {
-        if (!is_had(name))
-            throw BadInput(fmt::format("op={}: {}", search.question().operation,
-                                       unknown_name("numeric field", name, had)));
-    };
     for (const Field& field : result_fields()) {
-        if (search.goals().names(field.name)) require(std::string(field.name));
+        if (!search.goals().names(field.name) || is_had(std::string(field.name))) continue;
+        throw BadInput(fmt::format("op={}: {}", search.question().operation,
+                                   unknown_name("numeric field", field.name, had)));
     }
-    for (const Metric& metric : search.goals().metrics) require(metric.name);
+    for (const Metric& metric : search.goals().metrics) {
+        if (!is_had(metric.name))
+            throw BadInput(fmt::format("{} has a value for no design", quote(metric.name)));
+    }
 }
 
 /// The trials that may meet the conditions once they are synthesised, the best first. Each has more
@@ -54,10 +54,15 @@ std::vector<Trial> synthesis_candidates(const Search& search) {
     // An estimate can be too high as well, but each try costs a synthesis.
     constexpr double hopeful_miss = 0.02;
     std::vector<Trial> left;
-    std::ranges::copy_if(search.trials(), std::back_inserter(left), [&](const Trial& trial) {
-        return trial.record.status() == Status::ok && goals.admit_timing(trial.record) &&
-               miss_of(trial.record, goals).value_or(1) <= hopeful_miss;
-    });
+    for (const double most :
+         {hopeful_miss, search.trials().front().job.technology->worst_path_error}) {
+        if (left.size() >= at_least) break;
+        left.clear();
+        std::ranges::copy_if(search.trials(), std::back_inserter(left), [&](const Trial& trial) {
+            return trial.record.status() == Status::ok && goals.admit_timing(trial.record) &&
+                   miss_of(trial.record, goals).value_or(1) <= std::max(most, hopeful_miss);
+        });
+    }
     goals.constraints.clear();
     std::vector<Trial> candidates;
     while (candidates.size() < at_least) {
@@ -78,11 +83,8 @@ public:
     Inquiry(const Config& config, const SweepOptions& options, Store& store)
         : config_(config), options_(options), store_(store), points_(config) {}
 
-    int answer(bool as_json) {
-        const std::string tools = tool_versions(config_);
-        std::deque<Search> searches;
-        Search& search =
-            searches.emplace_back(config_.questions.front(), config_.common, config_.goals);
+    int answer(std::deque<Search>& searches, const std::string& tools, bool as_json) {
+        Search& search = searches.front();
         Completion completion(store_, options_.jobs, options_.scheduler, config_.common.limits);
         completion.complete(searches);
         require_figures(search);
@@ -135,7 +137,9 @@ private:
             answer = answer_of(search, trials, true);
             is_met = !answer.front.empty();
         }
-        if (rows_ != plan.keys) {
+        if (rows_ == plan.keys) {
+            answer.notes.emplace_back("Nothing was synthesised, so these are estimates.");
+        } else {
             answer.notes.push_back(fmt::format(
                 "The {} of the search {} synthesised, and the areas and delays shown are of that.",
                 next == 1 ? "best design" : fmt::format("{} best designs", next),
@@ -172,10 +176,12 @@ private:
 
 int run_find(const Config& config, const SweepOptions& options, bool as_json) {
     prepare_to_evaluate(options);
+    std::deque<Search> searches = begin_searches(config);
+    const std::string tools = tool_versions(config);
     const auto store = options.folder.empty()
                            ? std::make_unique<Store>()
                            : std::make_unique<Store>(options.folder, Store::Access::write);
-    return Inquiry(config, options, *store).answer(as_json);
+    return Inquiry(config, options, *store).answer(searches, tools, as_json);
 }
 
 }  // namespace gfsim::explore

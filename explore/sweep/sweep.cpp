@@ -35,14 +35,7 @@ void require_no_search(const Config& config, Shard shard) {
 }
 
 /// Gives the jobs that they have tried.
-std::vector<Job> run_searches(const Config& config, Completion& completion) {
-    std::deque<Search> searches;
-    Job common = config.common;
-    for (const TechnologyPtr& technology : config.technologies) {
-        common.technology = technology;
-        for (const Question& question : config.questions)
-            searches.emplace_back(question, common, config.goals);
-    }
+std::vector<Job> run_searches(std::deque<Search>& searches, Completion& completion) {
     if (!searches.empty()) completion.complete(searches);
     std::vector<Job> jobs;
     for (const Search& search : searches) {
@@ -61,18 +54,33 @@ void prepare_to_evaluate(const SweepOptions& options) {
     for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, say_and_stop);
 }
 
+std::deque<Search> begin_searches(const Config& config) {
+    std::deque<Search> searches;
+    Job common = config.common;
+    for (const TechnologyPtr& technology : config.technologies) {
+        common.technology = technology;
+        for (const Question& question : config.questions)
+            searches.emplace_back(question, common, config.goals);
+    }
+    if (config.space.size() == 0 && std::ranges::none_of(searches, &Search::has_designs))
+        throw Infeasible(searches.empty() ? "there is no design to search for"
+                                          : searches.front().why_nothing());
+    return searches;
+}
+
 int run_sweep(const Config& config, const SweepOptions& options) {
     require_no_search(config, options.shard);
     prepare_to_evaluate(options);
     Points points(config);
     Plan plan = make_plan(points, options.shard);
+    std::deque<Search> searches = begin_searches(config);
     const std::string tools = tool_versions(config);
     Store store(options.folder, Store::Access::write);
     try {
         {
             Completion completion(store, options.jobs, options.scheduler, config.common.limits);
             if (config.space.size() > 0) completion.complete(points, plan);
-            points.searched = run_searches(config, completion);
+            points.searched = run_searches(searches, completion);
         }
         if (!points.searched.empty()) plan = make_plan(points, options.shard);
         std::vector<Digest> rows = plan.keys;

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 
+#include "explore/search/search.hpp"
 #include "explore/sweep/config.hpp"
 #include "explore/sweep/plan.hpp"
 
@@ -19,6 +20,9 @@ struct SweepOptions {
 
 /// Throws BadInput if a scheduler cannot be used. With a folder, Ctrl-C then says how to resume.
 void prepare_to_evaluate(const SweepOptions& options);
+
+/// One for each technology and question. Throws Infeasible if the config has no design at all.
+std::deque<Search> begin_searches(const Config& config);
 
 /// Evaluates the points that the folder's store lacks, and publishes all. Returns the exit status.
 int run_sweep(const Config& config, const SweepOptions& options);

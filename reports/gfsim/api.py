@@ -163,17 +163,17 @@ class Found(NamedTuple):
     notes: list[str]
 
 
-def _listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
+def _listed(names: Names | None) -> list[str]:
+    return [names] if isinstance(names, str) else list(names or [])
 
 
 def find(
     keys: Mapping[str, object] | None = None,
     /,
     *,
-    minimize: Names = (),
-    maximize: Names = (),
-    where: Names = (),
+    minimize: Names | None = None,
+    maximize: Names | None = None,
+    where: Names | None = None,
     objectives: Objectives | None = None,
     constraints: Constraints | None = None,
     technology: StrPath | None = None,

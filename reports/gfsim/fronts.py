@@ -22,12 +22,13 @@ def require_columns(frame: pd.DataFrame, names: Iterable[str]) -> None:
 
 
 def numbers(frame: pd.DataFrame, names: Sequence[str]) -> npt.NDArray[np.float64]:
-    """The columns as a matrix, with NaN where a field does not apply."""
+    """The columns as a matrix, with NaN where a field does not apply. No stages is one stage."""
     require_columns(frame, names)
     for name in names:
         if not pd.api.types.is_numeric_dtype(frame[name]):
             raise BadInput(f"the column {name!r} does not hold numbers")
-    return frame[list(names)].to_numpy(dtype=float, na_value=np.nan, copy=True)
+    columns = frame[list(names)].fillna({"stages": 1})
+    return columns.to_numpy(dtype=float, na_value=np.nan, copy=True)
 
 
 def is_ok(frame: pd.DataFrame) -> Mask:

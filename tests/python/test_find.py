@@ -156,6 +156,12 @@ def test_a_clock_sets_the_times_and_rules_out_slower_designs(find, run, gfsim):
         ("op=mul m=11 --where time_ns<=fast", "'fast' is not a number"),
         ("op=mul m=11 --where d<=3 --where d>3", "no d can meet"),
         ("op=mul m=11 --maximize 1/(area_ge", "needs ')'"),
+        ("op=mul m=8 d=100", "d=100 is more than m=8"),
+        ("op=mul m=11 shift=1", "pb-toeplitz then computes spb_mul"),
+        ("op=mul m=11 --where d<=3,stages<=2", "give each its own --where"),
+        ("op=mul m=11 --where clock_mhz>=500", "give it as a key"),
+        ("op=mul m=11 clock_mhz=100 --tech xilinx7", "clock_mhz does not go with"),
+        ("arch=pb-hybrid m=11 --minimize area_ge/0", "has a value for no design"),
     ],
 )
 def test_a_wrong_question_is_refused_by_name(gfsim, line, message):
@@ -228,6 +234,8 @@ def test_metrics_are_columns_and_the_recommendations_follow_the_objectives(gfsim
         ({"search": {"op": "mul", "m": {"from": 2, "to": 2000}}}, "more than 1,000 searches"),
         ({"search": {"op": "mul", "d": {"from": 1, "to": "m"}}}, "only beside m, poly or curve"),
         ({"search": {"op": "mul", "m": 11}, "metrics": {"d": "m"}}, "already the name"),
+        ({"search": {"op": "mul", "m": 11}, "metrics": {"design": "m"}}, "already the name"),
+        ({"search": {"op": "mul", "m": 16, "basis": "gnb"}}, "there is no design"),
         ({"search": {"op": "mul", "m": 11}, "metrics": {"x": "x + 1"}}, "unknown numeric field"),
         ({"search": {"op": "mul", "m": 11}, "objectives": {"m": "most"}}, "unknown direction"),
     ],
@@ -240,3 +248,32 @@ def test_a_wrong_config_is_refused(config, message):
 def test_a_search_cannot_be_sharded(gfsim, tmp_path):
     refused = gfsim("sweep", "aes-field", "--shard", "1/2", "--out", tmp_path / "out")
     assert (refused.returncode, (tmp_path / "out").exists()) == (2, False)
+
+
+def test_a_key_narrows_a_list_of_architectures_too(find):
+    best = find("arch=pb-digit-serial,pb-karatsuba m=11 stages=2 --points 6")["best"]
+    assert (best["arch"], best["params"]["stages"]) == ("pb-karatsuba", 2)
+
+
+def test_a_design_without_stages_has_one():
+    found = api.find(arch="pb-hybrid,pb-mastrovito", m=11, where="stages<=2", minimize="area_ge")
+    assert found.best["arch"].item() == "pb-hybrid"
+    assert list(api.pareto(found.points).index) == list(found.points.index[found.points["pareto"]])
+
+
+def test_a_fixed_digit_size_leaves_out_units_that_have_none(find, tmp_path):
+    find("arch=pb-itoh-tsujii m=11 d=2 --minimize time_ns --points 20 --no-report --out", tmp_path)
+    assert "pb-toeplitz" not in set(api.load(tmp_path)["multiplier"])
+
+
+@pytest.mark.parametrize(
+    ("keys", "op"), [("op=poly_mul m=8", "poly_mul"), ("arch=pb-toeplitz m=11 shift=2", "spb_mul")]
+)
+def test_an_operation_that_parameters_select_can_be_searched(find, keys, op):
+    assert find(f"{keys} --points 4")["best"]["op"] == op
+
+
+def test_with_a_library_a_near_miss_is_synthesised(find, run):
+    cpd_ns = run("pb-hybrid m=11 d=4 --tech osu018")["cpd_ns"]
+    answer = find(f"arch=pb-hybrid m=11 d=4 --where cpd_ns<={cpd_ns / 1.05} --liberty {OSU018}")
+    assert (answer["best"] or answer["nearest"])["synth_cpd_ns"] > 0
