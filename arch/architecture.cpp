@@ -37,6 +37,7 @@ Registration::Registration(Architecture architecture) {
     std::vector<Parameter> passes{optimize()};
     if (architecture.is_bit_parallel)
         passes.insert(passes.end(), {pipeline_stages(), end_registers()});
+    passes.push_back(clock_gating());
     for (const Parameter& pass : passes) {
         if (architecture.find_parameter(pass.name) == nullptr)
             architecture.parameters.push_back(pass);

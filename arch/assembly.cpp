@@ -111,8 +111,6 @@ Block built(const Architecture& architecture, const Params& params) {
     return architecture.build(params);
 }
 
-}  // namespace
-
 Block assemble(const Architecture& architecture, const Params& params) {
     const bool optimizes = pass_setting<bool>(architecture, params, optimize());
     const int stages = pass_setting<int>(architecture, params, pipeline_stages());
@@ -136,8 +134,20 @@ Block assemble(const Architecture& architecture, const Params& params) {
     return block;
 }
 
+/// This comes last, since a block that stands alone gains registers.
+Block gated_on_request(const Architecture& architecture, const Params& params, Block block) {
+    if (pass_setting<bool>(architecture, params, clock_gating())) return clock_gated(block);
+    return block;
+}
+
+}  // namespace
+
+Block assemble_alone(const Architecture& architecture, const Params& params) {
+    return gated_on_request(architecture, params, standalone(assemble(architecture, params)));
+}
+
 Block assemble_unit(const Architecture& architecture, const Params& params) {
-    Block block = assemble(architecture, params);
+    Block block = gated_on_request(architecture, params, assemble(architecture, params));
     if (block.protocol.is_bare()) {
         throw Infeasible(fmt::format("as a unit, {} needs registers=true", architecture.name));
     }
@@ -151,7 +161,7 @@ Block assemble_unit(const Architecture& architecture, const Params& params) {
 TimedUnit assemble_timed_unit(const Architecture& architecture, const Params& params,
                               int levels_after) {
     if (!architecture.is_bit_parallel) {
-        const BlockPtr block = share(standalone(assemble(architecture, params)));
+        const BlockPtr block = share(assemble_alone(architecture, params));
         const int latency = latency_as_unit(architecture, block);
         return {block, latency + 1, static_cast<int>(block->protocol.edges_to_next_load(latency))};
     }
@@ -162,7 +172,7 @@ TimedUnit assemble_timed_unit(const Architecture& architecture, const Params& pa
         behind_registers(optimizes && stages > 1 ? optimized(logic) : logic, stages, levels_after);
     if (optimizes && stages == 1) block = optimized(block);
     block.operation = architecture.operation(params);
-    return {share(std::move(block)), stages, 1};
+    return {share(gated_on_request(architecture, params, std::move(block))), stages, 1};
 }
 
 }  // namespace gfsim::arch

@@ -5,8 +5,8 @@
 
 namespace gfsim::arch {
 
-/// Builds it, and runs the passes that its parameters select.
-circuit::Block assemble(const Architecture& architecture, const Params& params);
+/// Builds it to be used alone, and runs the passes that its parameters select.
+circuit::Block assemble_alone(const Architecture& architecture, const Params& params);
 
 /// The same, for an owner that runs one operation at a time and may abandon it: what comes with
 /// `done` belongs to the last `start`, except in the clock that follows a restart.

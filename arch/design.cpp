@@ -22,15 +22,16 @@ bool is_field_key(const std::string& key) {
     return std::ranges::find(field_keys, key) != field_keys.end();
 }
 
-/// What a sub-unit takes over from the design around it: the field, d and optimize=true.
+/// What a sub-unit takes over from the design around it: the field, d and the passes that are on.
 Params inherited(const Params& outer, const Architecture& unit) {
     Params params;
     params.set_basis(outer.basis());
     for (const auto& [key, value] : outer.entries()) {
         const Parameter* own = unit.find_parameter(key);
         if (own == nullptr) continue;
-        const bool is_optimize = key == "optimize" && own->selects_pass && value == Value(true);
-        if (is_field_key(key) || key == "d" || is_optimize) params.set(key, value);
+        const bool is_pass = (key == "optimize" || key == "clock_gating") && own->selects_pass &&
+                             value == Value(true);
+        if (is_field_key(key) || key == "d" || is_pass) params.set(key, value);
     }
     return params;
 }
@@ -97,6 +98,8 @@ public:
 private:
     void choose(const Parameter& parameter, const std::string& key, Params& params) const {
         if (!chooser_ || !parameter.is_searched || !parameter.follows_from.empty()) return;
+        // Gates that pay in the owner pay in its units, which inherit them.
+        if (parameter.selects_pass && key.ends_with(".clock_gating")) return;
         if (const std::optional<Value> value = chooser_(key, parameter, params)) {
             params.set(parameter.name, *value);
             params.note_given(parameter.name);
@@ -268,7 +271,7 @@ void keep_secret(const std::string& operation) {
 
 circuit::BlockPtr build(const Design& design) {
     if (!design.feasible()) throw Infeasible(design.infeasible_reason);
-    circuit::Block block = circuit::standalone(assemble(*design.architecture, design.params));
+    circuit::Block block = assemble_alone(*design.architecture, design.params);
     if (secret_operations().contains(block.operation)) {
         if (block.protocol.is_bare()) {
             throw Infeasible(

@@ -260,6 +260,10 @@ Parameter optimize() {
     return for_pass(flag("optimize", "merge equal gates, share sums and rebalance XOR trees"));
 }
 
+Parameter clock_gating() {
+    return for_pass(flag("clock_gating", "stop the clock of each wide register while it holds"));
+}
+
 Parameter core_stages() {
     return integer("stages", "pipeline stages", 1, circuit::max_stages)
         .by_default(1)

@@ -105,6 +105,7 @@ Parameter schoolbook_cutoff();
 Parameter multiplier_unit();
 /// Registration adds these where they apply, unless the architecture has one of the same name.
 Parameter optimize();
+Parameter clock_gating();
 Parameter pipeline_stages();  ///< stages
 Parameter end_registers();    ///< registers
 /// `stages`, for an architecture that cuts a core of its own.

@@ -4,6 +4,7 @@ import argparse
 import json
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from math import prod
 from pathlib import Path
 from statistics import correlation, mean
 from typing import Any
@@ -16,7 +17,13 @@ DEBIAN_LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
 MAIN_DESIGNS = ROOT / "bench" / "accuracy-designs.txt"
 
 
-def read_designs(path: Path, for_fpga: bool) -> list[str]:
+def cell_count(design: str) -> int:
+    record = json.loads(measure(GFSIM, "run", *design.split(), "--json").output)
+    kinds = ["and_gates", "xor_gates", "mux_gates", "other_gates", "flip_flops"]
+    return int(sum(record[kind] for kind in kinds))
+
+
+def read_designs(path: Path, for_fpga: bool, most_cells: int | None) -> list[str]:
     lines = path.read_text().splitlines()
     designs = [
         line.removesuffix(" *")
@@ -30,7 +37,7 @@ def read_designs(path: Path, for_fpga: bool) -> list[str]:
     missing = architectures - {design.split()[0] for design in designs}
     if missing and path == MAIN_DESIGNS:
         raise SystemExit(f"{path.name} lacks {sorted(missing)}")
-    return designs
+    return [design for design in designs if not most_cells or cell_count(design) <= most_cells]
 
 
 def error(record: Record, field: str) -> float:
@@ -47,19 +54,22 @@ def summary(records: Sequence[Record], fields: Sequence[str]) -> Iterator[list[s
     for field in fields:
         errors = [abs(error(record, field)) for record in records]
         yield [f"`{field}`", f"mean {mean(errors):.1%}, worst {max(errors):.1%}"]
-    size, period = fields
-    estimated, synthesized = (
-        ranks([r[prefix + size] * r[prefix + period] * r["latency_cycles"] for r in records])
-        for prefix in ("", "synth_")
-    )
-    yield ["area × time", f"rank correlation {correlation(estimated, synthesized):.4f}"]
+    size, period = fields[:2]
+    ranked = {"area × time": [size, period, "latency_cycles"]}
+    ranked |= {f"`{field}`": [field] for field in fields[2:]}
+    for name, factors in ranked.items():
+        estimated = ranks([prod(r[field] for field in factors) for r in records])
+        synthesized = ranks(
+            [prod(r.get(f"synth_{field}", r[field]) for field in factors) for r in records]
+        )
+        yield [name, f"rank correlation {correlation(estimated, synthesized):.4f}"]
 
 
 def report(
-    title: str, path: Path, options: Sequence[str | Path], for_fpga: bool, jobs: int
+    title: str, arguments: argparse.Namespace, options: Sequence[str | Path], for_fpga: bool
 ) -> None:
-    designs = read_designs(path, for_fpga)
-    fields = ["luts", "lut_levels"] if for_fpga else ["area_um2", "cpd_ns"]
+    designs = read_designs(arguments.designs, for_fpga, arguments.most_cells)
+    fields = ["luts", "lut_levels"] if for_fpga else ["area_um2", "cpd_ns", "energy_pj"]
     records: list[Record] = []
 
     def synthesize(design: str) -> Record:
@@ -71,7 +81,7 @@ def report(
         return [*texts, f"{error(record, field):+.1%}"]
 
     def rows() -> Iterator[list[str]]:
-        with ThreadPoolExecutor(jobs) as pool:
+        with ThreadPoolExecutor(arguments.jobs) as pool:
             for design, record in zip(designs, pool.map(synthesize, designs), strict=True):
                 records.append(record)
                 yield [f"`{design}`", *(cell for field in fields for cell in cells(record, field))]
@@ -79,7 +89,7 @@ def report(
     heading = [name for field in fields for name in (f"`{field}`", "synthesis", "error")]
     print_table(f"Accuracy: {title}", ["Design", *heading], rows())
     print_table(
-        f"Summary: {records[0]['technology']}",
+        f"Summary: {records[0]['technology']}, {len(records)} designs",
         ["Figure", "Measured"],
         summary(records, fields),
     )
@@ -89,7 +99,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, epilog="By default: osu018 from Debian, virtex2 and xilinx7."
     )
-    parser.add_argument("--liberty", type=Path, metavar="FILE", help="a cell library")
+    parser.add_argument(
+        "--liberty", type=Path, action="append", metavar="FILE", help="each file of a cell library"
+    )
     parser.add_argument(
         "--tech",
         metavar="NAME|FILE",
@@ -98,17 +110,20 @@ def main() -> None:
     parser.add_argument(
         "--designs", type=Path, default=MAIN_DESIGNS, metavar="FILE", help="another list"
     )
+    parser.add_argument(
+        "--most-cells", type=int, metavar="N", help="leave out designs of more gates and flip-flops"
+    )
     parser.add_argument("--jobs", type=int, default=2, metavar="N", help="tools at a time")
     arguments = parser.parse_args()
 
     technology = ["--tech", arguments.tech] if arguments.tech else []
     if arguments.liberty or not technology:
-        liberty = arguments.liberty or DEBIAN_LIBERTY
-        options = ["--liberty", liberty, *technology]
-        report(liberty.name, arguments.designs, options, False, arguments.jobs)
+        files = arguments.liberty or [DEBIAN_LIBERTY]
+        options = [word for file in files for word in ("--liberty", file)]
+        report(files[0].name, arguments, [*options, *technology, "--energy"], False)
     if not arguments.liberty:
         for fpga in [arguments.tech] if technology else ["virtex2", "xilinx7"]:
-            report(fpga, arguments.designs, ["--tech", fpga], True, arguments.jobs)
+            report(fpga, arguments, ["--tech", fpga], True)
 
 
 if __name__ == "__main__":

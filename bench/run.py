@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import commands
+import energy
 import races
 from measure import ROOT
 
@@ -21,6 +22,7 @@ PARTS = [
     "commands",
     "sweeps",
     "search",
+    "energy",
     "accuracy",
 ]
 
@@ -62,6 +64,7 @@ def main() -> None:
             "reference": races.reference,
             "commands": commands.single,
             "sweeps": commands.sweeps,
+            "energy": energy.report,
             "search": lambda: run_script("search.py"),
             "accuracy": lambda: run_script("accuracy.py"),
         }

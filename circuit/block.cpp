@@ -48,6 +48,13 @@ int Block::output_index(std::string_view port) const {
     return port_index(*this, outputs, "output", port);
 }
 
+bool has_clock_gates(const Block& block) {
+    return std::ranges::any_of(block.registers, &Block::Register::is_gated) ||
+           std::ranges::any_of(block.children, [](const Block::Child& child) {
+               return has_clock_gates(*child.block);
+           });
+}
+
 Block standalone(Block block) {
     if (block.first_form) block.first_form = std::make_shared<Block>(standalone(*block.first_form));
     std::vector<Block::Port> kept;

@@ -151,6 +151,8 @@ struct Block {
         NodeId value;
         std::vector<Update> updates;
         std::optional<NodeId> next;
+        /// It holds because its clock stops. Only one without a `next` can.
+        bool is_gated = false;
 
         /// Every node that it reads.
         std::vector<NodeId> inputs() const;
@@ -207,6 +209,9 @@ struct Block {
     int input_index(std::string_view port) const;
     int output_index(std::string_view port) const;
 };
+
+/// Whether the block, or any within it, has a gated register.
+bool has_clock_gates(const Block& block);
 
 /// The block as it is used alone: inputs that a caller would hold get support registers.
 Block standalone(Block block);

@@ -181,9 +181,12 @@ std::span<const std::uint64_t> WordEngine::output_words(int port) {
 }
 
 Bits WordEngine::register_value(int index) const {
-    const int width = machine_->circuit.registers().at(index).width;
-    const Limb* first = machine_->present + machine_->register_offsets[index];
-    return Bits::from_words(width, std::span(first, words_for(width)));
+    return Bits::from_words(machine_->circuit.registers().at(index).width, register_words(index));
+}
+
+std::span<const std::uint64_t> WordEngine::register_words(int index) const {
+    const std::size_t words = words_for(machine_->circuit.registers().at(index).width);
+    return {machine_->present + machine_->register_offsets[index], words};
 }
 
 void WordEngine::flip(int register_index, int bit) {

@@ -45,6 +45,8 @@ public:
     bool level(int port) { return output_words(port).front() != 0; }
 
     Bits register_value(int index) const;
+    /// The same without a copy; valid until the next edge.
+    std::span<const std::uint64_t> register_words(int index) const;
     /// Injects a fault.
     void flip(int register_index, int bit);
 

@@ -37,11 +37,17 @@ struct LoadFigures {
 struct EnergyFigures {
     /// Inside a cell whose output changes.
     PerCell output_toggle_pj;
-    /// For each data input that changes.
+    /// For each data input that changes, with its wire.
     PerCell input_toggle_pj;
     /// For each flip-flop and clock.
     double clock_pin_pj = 0;
     PerCell leakage_nw;
+    /// Of buffers, for each XOR input's worth of load on a net that has them and changes.
+    double buffered_input_pj = 0;
+    /// Of a clock gate: in every clock, and more for a pulse that it lets through.
+    double clock_gate_pin_pj = 0;
+    double gated_pulse_pj = 0;
+    double clock_gate_leakage_nw = 0;
 };
 
 /// What a cell library makes of gates.
@@ -60,6 +66,8 @@ struct CellTechnology {
     double buffer_area_um2 = 0;
     /// What a critical XOR grows by, for each XOR input's worth of load after the first.
     double sizing_area_um2 = 0;
+    /// 0 if the library has none.
+    double clock_gate_area_um2 = 0;
     LoadFigures load;
     InnerShare inner_area;
     InnerShare inner_delay;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "circuit/estimate/cancellation.hpp"
+#include "circuit/estimate/as_mapped.hpp"
 #include "circuit/estimate/core_levels.hpp"
 #include "circuit/estimate/critical_path.hpp"
 #include "circuit/estimate/drive.hpp"
@@ -67,6 +67,16 @@ void add_drive(const Timing& timing, const CellTechnology& technology, Cost& cos
     add("sizing", technology.sizing_area_um2 * load.critical);
 }
 
+void add_clock_gates(const LoweredCircuit& lowered, const CellTechnology& technology, Cost& cost) {
+    int gates = 0;
+    for (const Variant& variant : lowered.variants())
+        gates += variant.instances * static_cast<int>(variant.gated_flip_flops.size());
+    if (gates == 0) return;
+    cost.blocks.push_back(
+        {"clock_gates", Role::support, gates, {}, gates * technology.clock_gate_area_um2});
+    cost.area_um2 += cost.blocks.back().area_um2;
+}
+
 Cost without_timing(const Loading& loading, const Loading& described,
                     const CellTechnology& technology) {
     Cost cost;
@@ -87,12 +97,13 @@ Cost count_gates(const LoweredCircuit& lowered) {
 }
 
 Cost measure_cost(const LoweredCircuit& lowered, const CellTechnology& technology) {
-    const std::optional<LoweredCircuit> cancelled = with_terms_cancelled(lowered);
-    const Loading loading(cancelled ? *cancelled : lowered);
-    Cost cost = cancelled ? without_timing(loading, Loading(lowered), technology)
-                          : without_timing(loading, loading, technology);
+    const std::optional<LoweredCircuit> mapped = as_mapped(lowered);
+    const Loading loading(mapped ? *mapped : lowered);
+    Cost cost = mapped ? without_timing(loading, Loading(lowered), technology)
+                       : without_timing(loading, loading, technology);
     const Timing timing(loading, technology);
     add_drive(timing, technology, cost);
+    add_clock_gates(loading.lowered, technology, cost);
     cost.area_ge = cost.area_um2 / technology.nand2_area_um2;
     cost.critical_path = critical_path(timing);
     const bool is_bare = lowered.circuit().top().protocol.is_bare();

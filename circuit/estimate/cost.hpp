@@ -14,7 +14,7 @@ class LoweredCircuit;
 
 /// One section of one block, over all of its instances. Together they make up the whole design.
 struct BlockCost {
-    /// "block.section"; or "buffers" and "sizing", which have an area and no gates.
+    /// "block.section"; or "buffers", "sizing" and "clock_gates", which have an area and no gates.
     std::string name;
     Role role;
     int instances = 0;

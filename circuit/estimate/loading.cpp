@@ -69,6 +69,15 @@ void take_flat_links(const Loading& loading, const Marks& flat_is_link,
 
 }  // namespace
 
+Marks inner_gates(const FlatNetlist& flat, const std::vector<std::uint32_t>& fan_out) {
+    Marks feeds_logic(flat.net_count());
+    for (const Gate& gate : flat.gates) {
+        if (gate.kind == GateKind::xor2) continue;
+        for (const Net input : gate.inputs) feeds_logic[input] = 1;
+    }
+    return find_inner(flat.gates, fan_out, find_links(flat.gates, fan_out, feeds_logic));
+}
+
 Loading::Loading(const LoweredCircuit& circuit)
     : lowered(circuit),
       flat(circuit, FlatNetlist::Extent::boundaries),

@@ -31,6 +31,10 @@ struct Loading {
     std::vector<std::uint8_t> flat_is_inner;
 };
 
+/// Loading::Local::is_inner for a whole netlist, whose nets have these loads.
+std::vector<std::uint8_t> inner_gates(const FlatNetlist& flat,
+                                      const std::vector<std::uint32_t>& fan_out);
+
 /// From a figure for each flat net: by variant and net, the greatest among its instances.
 template <typename Figure>
 std::vector<std::vector<Figure>> latest_in_variants(const Loading& loading,

@@ -76,10 +76,13 @@ FlatNetlist::FlatNetlist(const LoweredCircuit& lowered, Extent extent)
     }
     for (int i = 0; extent == Extent::whole && i < instances; ++i) {
         const Variant& variant = lowered.variant(i);
-        for (const Net net :
-             std::span(variant.netlist.sinks).subspan(variant.pins.first_flip_flop_sink())) {
-            flip_flop_inputs.push_back(net == unused_net ? unused_net : nets[i][net]);
+        auto sink = variant.netlist.sinks.begin() + variant.pins.first_flip_flop_sink();
+        for (Net net = variant.pins.first_flip_flop(); net < variant.pins.first_gate();
+             ++net, ++sink) {
+            flip_flop_inputs.push_back(*sink == unused_net ? unused_net : nets[i][*sink]);
         }
+        for (const int flip_flops : variant.gated_flip_flops)
+            clock_gates.push_back({nets[i][*sink++], flip_flops});
     }
 }
 
@@ -93,6 +96,7 @@ std::vector<std::uint32_t> FlatNetlist::count_loads() const {
     for (const Gate& gate : gates) count(gate.inputs);
     for (const std::vector<Net>& port : outputs) count(port);
     count(flip_flop_inputs);
+    for (const ClockGate& gate : clock_gates) ++loads[gate.enable];
     return loads;
 }
 

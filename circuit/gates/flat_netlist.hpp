@@ -31,6 +31,12 @@ struct FlatNetlist {
     std::vector<int> gate_instances;
     /// unused_net for a flip-flop that is dropped.
     std::vector<Net> flip_flop_inputs;
+    /// Those that have been set apart as cells.
+    struct ClockGate {
+        Net enable;
+        int flip_flops;
+    };
+    std::vector<ClockGate> clock_gates;
     /// By port of the top, and bit.
     std::vector<std::vector<Net>> outputs;
     /// By instance, what each net of its Variant has become.

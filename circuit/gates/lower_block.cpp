@@ -57,10 +57,25 @@ void LoweredBlock::lower_updates(const Block::Register& reg, GateBuilder& gates,
     const Nets otherwise = nets(reg.next.value_or(reg.value));
     const auto bits = inputs.insert(inputs.end(), otherwise.begin(), otherwise.end());
     gates.begin_updates(reg.value);
-    for (const auto& [condition, value] : reg.updates | std::views::reverse) {
+    const auto choose = [&](Net condition, Nets if_one) {
         for (int i = 0; i < otherwise.size(); ++i)
-            bits[i] = gates.mux(nets(condition)[0], nets(value)[i], bits[i]);
+            bits[i] = gates.mux(condition, if_one[i], bits[i]);
+    };
+    if (!reg.is_gated) {
+        for (const auto& [condition, value] : reg.updates | std::views::reverse)
+            choose(nets(condition)[0], nets(value));
+        return;
     }
+    // The last multiplexers stand for the clock gate, so engines need know of no other clock.
+    std::vector<Net> conditions;
+    std::ranges::copy(nets(reg.updates.back().value), bits);
+    for (const auto& [condition, value] : reg.updates | std::views::reverse) {
+        conditions.push_back(nets(condition)[0]);
+        choose(conditions.back(), nets(value));
+    }
+    const std::vector<Net> data(bits, inputs.end());
+    std::ranges::copy(otherwise, bits);
+    choose(gates.tree(GateKind::or2, conditions), data);
 }
 
 void LoweredBlock::lower_source(const Node& node, std::span<const Net> input_nets,

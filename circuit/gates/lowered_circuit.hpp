@@ -21,6 +21,9 @@ struct Variant {
     std::vector<GateCounts> described;
     std::vector<GateCounts> merged;
     int instances = 0;
+    /// For each clock gate that has been set apart as a cell, the flip-flops that it clocks. Their
+    /// enables are sinks too, after those of the flip-flops.
+    std::vector<int> gated_flip_flops;
 };
 
 /// A bit in one instance's own numbering.

@@ -13,6 +13,10 @@ constexpr int max_stages = 16;
 /// as they are.
 Block optimized(const Block& block);
 
+/// The same behaviour in every clock, with a clock gate for each wide register that holds its value
+/// unless it is updated. Children that are whole architectures are left as they are.
+Block clock_gated(const Block& block);
+
 /// Bare logic between input and output registers, cut into so many stages. It takes an operation
 /// in every clock, and has a latency of `stages`. The deepest stage has the fewest levels possible.
 Block pipelined(const Block& logic, int stages);

@@ -20,7 +20,24 @@ struct File {
     Namespace names;
     std::map<const Block*, std::string> modules;
     std::string text;
+    /// The name of the module for clock gates, if there are any.
+    std::string clock_gate;
 };
+
+constexpr std::string_view clock_gate_text = R"(
+// For synthesis, put the library's integrated clock gate in place of this module.
+module {} (
+  input  wire clk,
+  input  wire enable,
+  output wire gated_clk
+);
+  reg enabled;
+  /* verilator lint_off LATCH */
+  always @(*) if (!clk) enabled = enable;
+  /* verilator lint_on LATCH */
+  assign gated_clk = clk & enabled;
+endmodule
+)";
 
 class Module {
 public:
@@ -130,19 +147,45 @@ private:
         }
     }
 
+    /// The updates, and then what the register takes without one.
+    std::string assignment(const Block::Register& reg,
+                           std::span<const Block::Register::Update> updates, NodeId otherwise) {
+        std::string text = vectors_[reg.value]->name + " <= ";
+        for (const auto& [condition, value] : updates)
+            text += fmt::format("{} ? {} : ", read(condition), read(value));
+        return text + read(otherwise) + ";\n";
+    }
+
+    void write_gated(const Block::Register& reg) {
+        std::vector<std::string> conditions;
+        conditions.reserve(reg.updates.size());
+        for (const Block::Register::Update& update : reg.updates)
+            conditions.push_back(read(update.condition));
+        signals_.body += "\n";
+        Vector& clock = declare("wire", reg.name + "_clk", 1);
+        signals_.body +=
+            fmt::format("  {} {} (.clk({}), .enable({}), .gated_clk({}));\n", file_.clock_gate,
+                        signals_.names.claim("u_" + reg.name + "_gate"), signals_.read(*clock_),
+                        boost::join(conditions, " | "), clock.name);
+        signals_.body +=
+            fmt::format("  always @(posedge {}) {}", signals_.read(clock),
+                        assignment(reg, std::span(reg.updates).first(reg.updates.size() - 1),
+                                   reg.updates.back().value));
+    }
+
     void write_updates() {
         std::string& body = signals_.body;
-        if (!block_.registers.empty()) {
-            body += fmt::format("\n  always @(posedge {}) begin\n", signals_.read(*clock_));
-            for (const Block::Register& reg : block_.registers) {
-                body += fmt::format("    {} <= ", vectors_[reg.value]->name);
-                for (const auto& [condition, value] : reg.updates) {
-                    body += fmt::format("{} ? {} : ", read(condition), read(value));
-                }
-                body += read(reg.next.value_or(reg.value)) + ";\n";
+        std::string ungated;
+        for (const Block::Register& reg : block_.registers) {
+            if (reg.is_gated) {
+                write_gated(reg);
+            } else {
+                ungated += "    " + assignment(reg, reg.updates, reg.next.value_or(reg.value));
             }
-            body += "  end\n";
         }
+        if (!ungated.empty())
+            body += fmt::format("\n  always @(posedge {}) begin\n{}  end\n", signals_.read(*clock_),
+                                ungated);
         body += "\n";
         for (const Block::Port& port : block_.outputs) {
             body += fmt::format("  assign {} = {};\n", port_name(port.name), read(port.node));
@@ -192,6 +235,10 @@ void print_modules(const Block& block, File& file) {
 }  // namespace
 }  // namespace verilog
 
+std::string clock_gate_module(const std::string& name) {
+    return name + "__clock_gate";
+}
+
 std::string print_verilog(const Block& top, const std::string& name, SlidingStyle style) {
     require_module_name(name);
     verilog::File file{name, style, {}, {{&top, name}}};
@@ -200,6 +247,10 @@ std::string print_verilog(const Block& top, const std::string& name, SlidingStyl
 
                 "/* verilator lint_save */\n/* verilator lint_off DECLFILENAME */\n"
                 "/* verilator lint_off TIMESCALEMOD */\n`default_nettype none\n";
+    if (has_clock_gates(top)) {
+        file.clock_gate = file.names.claim(clock_gate_module(name));
+        file.text += fmt::format(verilog::clock_gate_text, file.clock_gate);
+    }
     verilog::print_modules(top, file);
     return file.text + "\n`default_nettype wire\n/* verilator lint_restore */\n";
 }

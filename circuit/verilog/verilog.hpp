@@ -25,6 +25,9 @@ enum class SlidingStyle : std::uint8_t {
 std::string print_verilog(const Block& top, const std::string& name,
                           SlidingStyle style = SlidingStyle::gates);
 
+/// The module that stands for a clock gate in the file of `name`: clk, enable and gated_clk.
+std::string clock_gate_module(const std::string& name);
+
 /// One operation that a test bench runs. Values are keyed by port.
 struct TestCase {
     std::map<std::string, Bits> inputs;

@@ -11,7 +11,8 @@
 namespace gfsim::explore {
 
 Option liberty_option() {
-    return {"liberty", "FILE", "cell library: a Liberty file, plain or gzipped"};
+    return {"liberty", "FILE",
+            "cell library: a Liberty file, plain or gzipped; once for each of its files", true};
 }
 
 Option dont_use_option() {
@@ -19,7 +20,9 @@ Option dont_use_option() {
 }
 
 CellLibraryPtr library_from(const Arguments& arguments) {
-    return load_cell_library(arguments.text("liberty"), arguments.texts("dont-use"));
+    arguments.text("liberty");  // It throws if there is none.
+    const std::vector<std::string> files = arguments.texts("liberty");
+    return load_cell_library({files.begin(), files.end()}, arguments.texts("dont-use"));
 }
 
 TechnologyPtr technology_for(const CellLibrary& library) {

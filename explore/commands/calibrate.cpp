@@ -20,12 +20,14 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string error_table(const Json& calibration) {
-    Table table("lrrrrr");
-    table.add({"errors", "designs", "area, mean", "worst", "period, mean", "worst"});
+    Table table("lrrrrrrr");
+    table.add({"errors", "designs", "area, mean", "worst", "period, mean", "worst", "energy, mean",
+               "worst"});
     for (const auto& [key, label] : {std::pair{"fitted", "in the fit"}, {"held_out", "held out"}}) {
         const Json& errors = calibration.at(key);
         std::vector<std::string> row{label, std::to_string(errors.at("designs").size())};
-        for (const char* figure : {"area_error_percent", "cpd_error_percent"}) {
+        for (const char* figure :
+             {"area_error_percent", "cpd_error_percent", "energy_error_percent"}) {
             for (const Json& percent : errors.at(figure)) {
                 row.push_back(fmt::format("{:.1f}%", percent.get<double>()));
             }

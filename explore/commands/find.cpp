@@ -67,8 +67,8 @@ Config config_from(const Arguments& arguments) {
     config.common = {.technology = technology,
                      .simulation = {.seed = seed_from(arguments)},
                      .with_explanations = false,
-                     .with_energy = config.goals.names("energy_pj")};
-    if (config.common.with_energy) technology->energy();
+                     .with_energy = config.goals.names_an_energy()};
+    if (config.common.with_energy) technology->require_energy();
     if (!library) return config;
     if (!technology->needs_library())
         throw BadInput(fmt::format("{} is an FPGA, so it does not go with --liberty",

@@ -27,7 +27,7 @@ std::string comparison(const Record& record) {
 }
 
 int synthesize(const Arguments& arguments) {
-    Job job{.design = design_from(arguments)};
+    Job job{.design = design_from(arguments), .with_energy = arguments.has("energy")};
     const FlowOptions options{timeout_seconds_from(arguments), arguments.text_or("keep", "")};
     if (arguments.has("tech")) job.technology = load_technology(arguments.text("tech"));
     CellLibraryPtr library;
@@ -60,6 +60,8 @@ const CommandRegistration synth_command({
             dont_use_option(),
             {"tech", "NAME|FILE",
              "technology of the estimate (default: the library's); an FPGA needs no --liberty"},
+            {"energy", "",
+             "also simulate the netlist with its delays, for the energy of an operation"},
             {"keep", "DIR", "copy the scripts, the netlist and the logs there"},
             timeout_option(),
             json_option(),

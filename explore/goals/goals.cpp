@@ -103,6 +103,12 @@ bool Goals::names(std::string_view field) const {
            std::ranges::any_of(metrics, uses_it);
 }
 
+bool Goals::names_an_energy() const {
+    return std::ranges::any_of(result_fields(), [&](const Field& field) {
+        return field.is(Field::of_energy) && names(field.name);
+    });
+}
+
 std::optional<bool> Goals::required_timing(std::string_view operation) const {
     if (timing == TimingGoal::constant || timing == TimingGoal::varying)
         return timing == TimingGoal::constant;

@@ -62,6 +62,7 @@ struct Goals {
     std::optional<double> value(const Record& record, const std::string& name) const;
     /// Whether an objective, a constraint or a metric needs the field.
     bool names(std::string_view field) const;
+    bool names_an_energy() const;
     /// The verdict that designs of the operation must have, if any.
     std::optional<bool> required_timing(std::string_view operation) const;
     bool admit_timing(const Record& record) const;

@@ -8,8 +8,8 @@
 
 #include "base/errors.hpp"
 #include "circuit/estimate/cost.hpp"
-#include "circuit/estimate/switching.hpp"
 #include "explore/point/scaling.hpp"
+#include "explore/point/workload.hpp"
 #include "explore/text/table.hpp"
 #include "models/operation.hpp"
 #include "models/verify/constant_time.hpp"
@@ -100,21 +100,13 @@ void add_timing_verdict(Record& record, const Job& job, const circuit::LoweredCi
     }
 }
 
-double measure_energy_pj(const Job& job, const circuit::LoweredCircuit& lowered,
-                         const circuit::EnergyFigures& figures, const models::SimulationResult& run,
-                         double cpd_ns) {
-    // The mean has long settled by then.
-    constexpr int max_operations = 4096;
-    const int operations = std::clamp(run.vectors_measured, 1, max_operations);
-    const int warm_up =
-        static_cast<int>(std::ceil((run.latency_cycles + 1) / std::max(run.interval_cycles, 1.0)));
-    const circuit::FlatNetlist flat(lowered);
-    const circuit::Switching switching = circuit::measure_switching(
-        lowered.circuit().top(), flat,
-        {models::random_operands(job.design, operations + circuit::Workload::spare_operands,
-                                 job.simulation.seed),
-         warm_up, models::reference_for(job.design).max_latency_cycles});
-    return circuit::energy_pj(flat, switching, figures, cpd_ns);
+void add_energy(Record& record, const circuit::Energy& energy) {
+    record.set("energy_pj", energy.total_pj());
+    record.set("energy_error_pj", energy.standard_error_pj);
+    record.set("clock_energy_pj", energy.clock_pj);
+    record.set("logic_energy_pj", energy.logic_pj);
+    record.set("glitch_energy_pj", energy.glitch_pj);
+    record.set("leakage_energy_pj", energy.leakage_pj);
 }
 
 /// The figures of one instance, which no platform changes.
@@ -131,9 +123,11 @@ Record cost_circuit(const Job& job, const circuit::Circuit& circuit,
         record.set("fmax_mhz", 1000 / cost.cpd_ns);
         record.set("io_delay_ns", cost.io_delay_ns);
     }
-    if (job.with_energy) {
-        record.set("energy_pj", measure_energy_pj(job, lowered, job.technology->energy(), run,
-                                                  clock_period_ns(record).value_or(0)));
+    if (job.with_energy && !run.timed_out) {
+        const circuit::Workload workload =
+            workload_of(job.design, job.simulation.seed, run.latency_cycles, run.interval_cycles);
+        add_energy(record,
+                   job.technology->energy(lowered, workload, clock_period_ns(record).value_or(0)));
     }
     if (job.with_explanations) {
         record.critical_path = cost.critical_path;
@@ -169,7 +163,7 @@ Record unmeasured(const Job& job, Status status, std::string_view reason) {
 }
 
 Record evaluate(const Job& job) {
-    if (job.with_energy) job.technology->energy();  // It throws before any work, if it must.
+    if (job.with_energy) job.technology->require_energy();
     const circuit::Circuit circuit(arch::build(job.design));
     // Simulation comes first, since it is what refuses bad operands.
     const models::SimulationResult run = models::simulate(job.design, circuit, job.simulation);
@@ -193,8 +187,12 @@ Record evaluate(const Job& job) {
 
 Record with_synthesis(Record record, const Job& job, const CellLibrary* library,
                       const FlowOptions& options) {
-    job.technology->synthesize(*arch::build(job.design), job.design.platform.integer("instances"),
-                               library, options, record);
+    const circuit::Workload workload =
+        workload_of(job.design, job.simulation.seed, record.number("latency_cycles").value_or(0),
+                    record.number("interval_cycles").value_or(1));
+    job.technology->synthesize(circuit::Circuit(arch::build(job.design)),
+                               job.design.platform.integer("instances"), library, options,
+                               job.with_energy ? &workload : nullptr, record);
     return record;
 }
 

@@ -16,7 +16,8 @@ struct Field {
         summed = 2,     ///< over the instances
         of_cells = 4,
         of_fpga = 8,
-        timed = 16,  ///< it needs a clock period
+        timed = 16,      ///< it needs a clock period
+        of_energy = 32,  ///< it is measured only on request
     };
     bool is(Trait trait) const { return (traits & trait) != 0; }
 

@@ -55,7 +55,16 @@ Table figures(const Record& record) {
     row("area", "area_ge", quantity(record, "area_um2"));
     row("area × time", "area_time");
     row("logic", "luts", quantity(record, "lut_levels"));
-    row("energy", "energy_pj");
+    if (const std::optional<double> energy_pj = record.number("energy_pj")) {
+        row("energy", "energy_pj", "± " + quantity(record, "energy_error_pj"));
+        for (const auto& [label, field] : {std::pair{"  clock", "clock_energy_pj"},
+                                           {"  logic", "logic_energy_pj"},
+                                           {"  glitches", "glitch_energy_pj"},
+                                           {"  leakage", "leakage_energy_pj"}}) {
+            if (*energy_pj > 0)
+                row(label, field, percent(record.number(field).value_or(0) / *energy_pj));
+        }
+    }
     row("multipliers", "multipliers", quantity(record, "multiplication_steps"));
     row("over the bus", "transaction_cycles", quantity(record, "sustained_mops"));
     if (!record.number("bus_utilization")) return table;

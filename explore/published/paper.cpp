@@ -12,6 +12,7 @@
 #include "explore/goals/expression.hpp"
 #include "explore/installation.hpp"
 #include "explore/point/design_text.hpp"
+#include "explore/point/fields.hpp"
 #include "models/operation.hpp"
 
 namespace gfsim::explore {
@@ -86,8 +87,9 @@ void ask_for(const std::string& field, SoftwareJob& job) {
 }
 
 void ask_for(const std::string& field, Job& job) {
-    if (field != "energy_pj") return;
-    job.technology->energy();  // throws if it has none
+    const Field* known = find_field(field);
+    if (known == nullptr || !known->is(Field::of_energy)) return;
+    job.technology->require_energy();
     job.with_energy = true;
 }
 

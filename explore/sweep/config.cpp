@@ -87,9 +87,10 @@ Goals goals_for(const JsonNode& root, const DesignSpace& space,
 bool wants_energy(const JsonNode& root, const Goals& goals,
                   const std::vector<TechnologyPtr>& technologies) {
     const JsonNode* key = root.find("energy");
-    if (!(key != nullptr && key->flag()) && !goals.names("energy_pj")) return false;
+
+    if (!(key != nullptr && key->flag()) && !goals.names_an_energy()) return false;
     for (const TechnologyPtr& technology : technologies)
-        root.blaming([&] { technology->energy(); });
+        root.blaming([&] { technology->require_energy(); });
     return true;
 }
 

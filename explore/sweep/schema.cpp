@@ -40,8 +40,9 @@ constexpr const char* skeleton = R"({
     "seed": {"description": "Seed of the random operands"},
     "energy": {"description": "Estimate energy_pj even if it is not a goal"},
     "synthesize": {"description": "The points to synthesise"},
-    "liberty": {"type": ["string", "object", "null"], "additionalProperties": {"type": "string"},
-                "description": "The Liberty file for synthesis, or one for each technology by name"},
+    "liberty": {"type": ["string", "array", "object", "null"], "items": {"type": "string"}, "minItems": 1,
+                "additionalProperties": {"type": ["string", "array"], "items": {"type": "string"}, "minItems": 1},
+                "description": "The Liberty file or files for synthesis, or those of each technology by name"},
     "limits": {"type": ["object", "null"], "additionalProperties": false, "description": "For each point",
                "properties": {"seconds": {"$ref": "#/definitions/positive"}}}
   },

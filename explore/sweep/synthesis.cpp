@@ -39,7 +39,7 @@ const CellLibrary* library_for(const Config& config, const Record& record) {
 
 std::string SynthesisPlan::identity() const {
     std::string text = std::to_string(static_cast<int>(extent));
-    for (const auto& [technology, library] : libraries) text += library->digest;
+    for (const auto& [technology, library] : libraries) text += library->files_digest;
     return text;
 }
 
@@ -68,8 +68,9 @@ SynthesisPlan read_synthesis_plan(const JsonNode& root, const Goals& goals,
     CellLibraryPtr library;
     for (const std::string& name : names) {
         const JsonNode& file = by_name ? liberty.at(name) : liberty;
-        const std::filesystem::path path = folder / file.text();
-        if (by_name || !library) library = file.blaming([&] { return load_cell_library(path); });
+        std::vector<std::filesystem::path> paths;
+        for (const JsonNode& item : file.items()) paths.push_back(folder / item.text());
+        if (by_name || !library) library = file.blaming([&] { return load_cell_library(paths); });
         plan.libraries[name] = library;
     }
     return plan;
@@ -105,7 +106,7 @@ bool synthesize_rows(Store& store, const Config& config, const JobSource& source
     const auto key_of = [&](std::size_t row) {
         const CellLibrary* library = library_for(config, store.at(plan.keys[row]));
         return Digest::of(plan.keys[row].to_hex() + tools +
-                          (library != nullptr ? library->digest : ""));
+                          (library != nullptr ? library->files_digest : ""));
     };
 
     std::vector<std::size_t> missing;

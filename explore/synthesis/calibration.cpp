@@ -9,11 +9,14 @@
 #include <sstream>
 
 #include "circuit/estimate/cost.hpp"
+#include "circuit/estimate/energy.hpp"
 #include "circuit/estimate/gate_figures.hpp"
 #include "circuit/estimate/timing.hpp"
 #include "circuit/gates/lowered_circuit.hpp"
 #include "explore/io/json_input.hpp"
 #include "explore/point/design_text.hpp"
+#include "explore/point/job.hpp"
+#include "explore/point/workload.hpp"
 #include "explore/process/worker_pool.hpp"
 #include "explore/synthesis/least_squares.hpp"
 
@@ -45,6 +48,14 @@ struct Specimen {
     CellResult result;
 };
 
+circuit::Switching switching_of(const Sample& sample, const circuit::LoweredCircuit& lowered,
+                                const CellTechnology& technology,
+                                const circuit::EnergyFigures& figures) {
+    return measure_switching(
+        lowered, technology, figures,
+        workload_of(sample.design, default_seed, sample.latency_cycles, sample.interval_cycles));
+}
+
 Coefficients with_gates(circuit::PerGateKind& gates, Coefficients others) {
     for (const auto member : circuit::gate_figures) others.push_back(&(gates.*member));
     return others;
@@ -55,9 +66,11 @@ circuit::PerCell scaled(circuit::PerCell figures, double factor) {
     return figures;
 }
 
-template <typename Error>
-void fit(const Coefficients& coefficients, const std::deque<Specimen>& specimens, double stiffness,
+template <typename Specimens, typename Error>
+void fit(Coefficients coefficients, const Specimens& specimens, double stiffness,
          const Error& error) {
+    // What a library gives as nothing stays so.
+    std::erase_if(coefficients, [](const double* coefficient) { return *coefficient <= 0; });
     const auto assign = [&](const Numbers& values) {
         for (std::size_t i = 0; i < values.size(); ++i) *coefficients[i] = values[i];
     };
@@ -67,10 +80,29 @@ void fit(const Coefficients& coefficients, const std::deque<Specimen>& specimens
         [&](const Numbers& values) {
             assign(values);
             Numbers errors;
-            for (const Specimen& specimen : specimens) errors.push_back(error(specimen));
+            for (const auto& specimen : specimens) errors.push_back(error(specimen));
             return errors;
         },
         start, stiffness));
+}
+
+/// After the delays, which decide the glitches. Leakage stays as the tables have it.
+void fit_energies(const CellTechnology& technology, const std::vector<Sample>& samples,
+                  circuit::EnergyFigures& figures) {
+    constexpr double stiffness = 0.05;
+    std::vector<std::pair<circuit::Switching, double>> measured;
+    for (const Sample& sample : samples) {
+        if (sample.is_held_out) continue;
+        measured.emplace_back(switching_of(sample, Specimen(sample).lowered, technology, figures),
+                              sample.result.energy.switched_pj);
+    }
+    const Coefficients others{&figures.output_toggle_pj.flip_flop,
+                              &figures.input_toggle_pj.flip_flop, &figures.clock_pin_pj,
+                              &figures.buffered_input_pj};
+    fit(with_gates(figures.output_toggle_pj.gate, with_gates(figures.input_toggle_pj.gate, others)),
+        measured, stiffness, [&](const auto& design) {
+            return energy_of(design.first, figures, 0).total_pj() / design.second - 1;
+        });
 }
 
 Json percent(double share) {
@@ -114,14 +146,23 @@ void synthesize_samples(std::vector<Sample>& samples, const CellLibrary& library
     WorkerPool pool(jobs);
     for (Sample& sample : samples) {
         const auto work = [&] {
-            const CellResult result =
-                synthesize_cells(*arch::build(sample.design), library, options);
-            return fmt::format("{} {}", result.area_um2, result.cpd_ns);
+            const circuit::Circuit circuit(arch::build(sample.design));
+            const models::SimulationResult run = models::simulate(sample.design, circuit, {});
+            if (!run.mismatch.empty()) throw std::runtime_error(run.mismatch);
+            const circuit::Workload workload =
+                workload_of(sample.design, default_seed, run.latency_cycles, run.interval_cycles);
+            const CellResult result = synthesize_cells(circuit, library, options, &workload);
+
+            return fmt::format("{} {} {} {} {} {}", result.area_um2, result.cpd_ns,
+                               result.energy.switched_pj, result.energy.leakage_nw,
+                               run.latency_cycles, run.interval_cycles);
         };
         pool.submit(work, {}, [&](const Outcome& outcome) {
             const std::string design = short_text(sample.design);
             if (!outcome.failure.empty()) throw std::runtime_error(design + ": " + outcome.failure);
-            std::istringstream(outcome.output) >> sample.result.area_um2 >> sample.result.cpd_ns;
+            std::istringstream(outcome.output) >> sample.result.area_um2 >> sample.result.cpd_ns >>
+                sample.result.energy.switched_pj >> sample.result.energy.leakage_nw >>
+                sample.latency_cycles >> sample.interval_cycles;
             fmt::print(stderr, "[{}/{}] {}: {:.0f} µm², {:.3f} ns\n", ++finished, samples.size(),
                        design, sample.result.area_um2, sample.result.cpd_ns);
         });
@@ -160,6 +201,7 @@ CellTechnology fit_technology(const CellTechnology& start, const std::vector<Sam
             return circuit::measure_cost(specimen.lowered, t).area_um2 / specimen.result.area_um2 -
                    1;
         });
+    if (t.energy) fit_energies(t, samples, *t.energy);
     return t;
 }
 
@@ -167,17 +209,29 @@ Json errors_json(const CellTechnology& technology, const std::vector<Sample>& sa
                  bool held_out) {
     Numbers area_errors;
     Numbers delay_errors;
+    Numbers energy_errors;
+    const circuit::EnergyFigures figures = technology.energy.value_or(circuit::EnergyFigures{});
     Json designs;
     for (const Sample& sample : samples) {
         if (sample.is_held_out != held_out) continue;
-        const circuit::Cost cost = circuit::measure_cost(Specimen(sample).lowered, technology);
+        const Specimen specimen(sample);
+        const circuit::Cost cost = circuit::measure_cost(specimen.lowered, technology);
+        const circuit::Energy energy = energy_of(
+            switching_of(sample, specimen.lowered, technology, figures), figures, cost.cpd_ns);
+        energy_errors.push_back(
+            energy.total_pj() /
+                sample.result.energy.total_pj(sample.interval_cycles * sample.result.cpd_ns) -
+            1);
         area_errors.push_back(cost.area_um2 / sample.result.area_um2 - 1);
         delay_errors.push_back(cost.cpd_ns / sample.result.cpd_ns - 1);
-        designs[short_text(sample.design)] = {{"area_error_percent", percent(area_errors.back())},
-                                              {"cpd_error_percent", percent(delay_errors.back())}};
+        designs[short_text(sample.design)] = {
+            {"area_error_percent", percent(area_errors.back())},
+            {"cpd_error_percent", percent(delay_errors.back())},
+            {"energy_error_percent", percent(energy_errors.back())}};
     }
     return {{"area_error_percent", summary(area_errors)},
             {"cpd_error_percent", summary(delay_errors)},
+            {"energy_error_percent", summary(energy_errors)},
             {"designs", designs}};
 }
 

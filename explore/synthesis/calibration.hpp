@@ -16,6 +16,9 @@ struct Sample {
     /// It tests the fit, and takes no part in it.
     bool is_held_out = false;
     CellResult result{};
+    /// Means, for its workload.
+    double latency_cycles = 0;
+    double interval_cycles = 0;
 };
 
 /// From a file with the lists "fitted" and "held_out" of "ARCH KEY=VALUE...". Throws BadInput.
@@ -25,7 +28,7 @@ std::vector<Sample> read_samples(const std::filesystem::path& path);
 void synthesize_samples(std::vector<Sample>& samples, const CellLibrary& library,
                         const FlowOptions& options, int jobs);
 
-/// `start` with its areas and delays fitted to the samples that are not held out.
+/// `start` with its areas, delays and energies fitted to the samples that are not held out.
 circuit::CellTechnology fit_technology(const circuit::CellTechnology& start,
                                        const std::vector<Sample>& samples);
 

@@ -21,7 +21,7 @@ struct CellFigures {
     double output_toggle_pj = 0;
     /// For a change of a data input: its capacitance, and what the cell spends if nothing follows.
     double input_toggle_pj = 0;
-    /// Both edges of a flip-flop's clock.
+    /// Both edges of the clock of a flip-flop or a clock gate.
     double clock_pin_pj = 0;
     double leakage_nw = 0;
 };
@@ -30,23 +30,16 @@ struct CellFigures {
 /// has with four of its kind. Throws BadInput, with the line, for what makes no sense.
 class OperatingPoint {
 public:
-    /// The reader must outlive this.
-    OperatingPoint(const liberty::Statement& library, const liberty::TableReader& tables,
-                   const liberty::Cell& inverter);
+    explicit OperatingPoint(const liberty::Cell& inverter);
 
     CellFigures figures(const liberty::Cell& cell) const;
-    double supply_v() const { return supply_v_; }
+    double slope_ns() const { return slope_ns_; }
+    double load_pf() const { return load_pf_; }
 
 private:
     double mean_ns(const liberty::Cell& cell, liberty::Edges<liberty::Table> liberty::Arc::* tables,
                    double load_pf) const;
-    double internal_pj(const liberty::Pin& pin) const;
-    double leakage_nw(const liberty::Cell& cell) const;
 
-    const liberty::TableReader& tables_;
-    double supply_v_;
-    double default_leakage_;
-    double default_leakage_per_um2_;
     double load_pf_;
     double slope_ns_ = 0;
 };

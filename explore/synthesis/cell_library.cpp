@@ -1,12 +1,15 @@
 #include "explore/synthesis/cell_library.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "base/digest.hpp"
 #include "base/errors.hpp"
+#include "base/text.hpp"
 #include "explore/synthesis/liberty/plain_copy.hpp"
 #include "explore/synthesis/liberty/unpack.hpp"
 
@@ -36,7 +39,10 @@ bool inverts(const liberty::Cell& cell) {
 
 /// A flip-flop that inverts is charged for an inverter.
 const liberty::Cell& smallest(const Cells& cells, std::string_view kind, double inverter_um2 = 0) {
-    if (cells.empty()) throw BadInput(fmt::format("the library has no {} for general use", kind));
+    if (cells.empty())
+        throw BadInput(fmt::format(
+            "the library has no {} for general use; if it comes in several files, give them all",
+            kind));
     return **std::ranges::min_element(cells, {}, [&](const liberty::Cell* cell) {
         return cell->area_um2 + (inverts(*cell) ? inverter_um2 : 0);
     });
@@ -89,51 +95,113 @@ void choose_gates(const Cells& logic, const OperatingPoint& point, CellLibrary& 
     library.driving_cell = (*std::ranges::min_element(buffers, {}, mismatch))->name;
 }
 
-}  // namespace
+/// A Liberty file's text, and what a message about it starts with.
+struct Source {
+    std::string text;
+    std::string label;
+};
 
-std::vector<std::pair<std::string_view, std::string>> CellLibrary::choices() const {
-    return {{"flip_flop", flip_flop.name}, {"nand2", nand2.name},
-            {"xor2", xor2.name},           {"or2", or2.name},
-            {"mux2", mux2.name},           {"inverter", inverter.name},
-            {"buffer", buffer.name},       {"driver", driving_cell}};
+void read_files(std::vector<Source> sources, CellLibrary& library) {
+    // The order of the cells breaks ties in mapping, so it must not be the order of the arguments.
+    std::multimap<std::string, Source> by_digest;
+    for (Source& source : sources)
+        by_digest.emplace(Digest::of(source.text).to_hex(), std::move(source));
+    const auto files = std::make_shared<std::deque<liberty::Library>>();
+    std::set<std::string> names;
+    for (auto& [digest, source] : by_digest) {
+        const liberty::Library& file = files->emplace_back(std::move(source.text), source.label);
+        const liberty::Library& first = files->front();
+        if (std::abs(file.supply_v / first.supply_v - 1) > 1e-6) {
+            file.source.refuse(fmt::format("it is for {:g} V, and {} for {:g} V", file.supply_v,
+                                           quote(first.source.value()), first.supply_v));
+        }
+        names.insert(file.source.value());
+        library.files_digest += digest;
+    }
+    library.name = fmt::format("{}", fmt::join(names, " + "));
+    library.files = files;
 }
 
-CellLibrary read_cell_library(std::string text, const std::vector<std::string>& dont_use) {
-    const liberty::File file(std::move(text));
-    const liberty::Statement source = file.library();
-    const liberty::TableReader tables(source);
-    const std::vector<liberty::Cell> cells = read_cells(source, tables, dont_use);
+CellLibrary choose_cells(std::vector<Source> sources, const std::vector<std::string>& dont_use) {
+    CellLibrary library;
+    read_files(std::move(sources), library);
+    library.cells = read_cells(*library.files, dont_use);
     Cells logic;
     Cells flip_flops;
-    for (const liberty::Cell& cell : cells) (cell.flip_flop ? flip_flops : logic).push_back(&cell);
+    Cells clock_gates;
+    for (const liberty::Cell& cell : library.cells) {
+        (cell.clock_gate ? clock_gates : cell.flip_flop ? flip_flops : logic).push_back(&cell);
+    }
 
     const liberty::Cell& inverter = smallest(computing(logic, {1, {0b01}}), "inverter");
     const liberty::Cell& flip_flop =
         smallest(flip_flops, "rising-edge D flip-flop", inverter.area_um2);
-    const OperatingPoint point(source, tables, inverter);
-    CellLibrary library{.name = source.value(),
-                        .flip_flop_inverts = inverts(flip_flop),
-                        .inverter = point.figures(inverter),
-                        .flip_flop = point.figures(flip_flop)};
-    if (library.flip_flop_inverts) {
+    const OperatingPoint point(inverter);
+
+    library.slope_ns = point.slope_ns();
+    library.load_pf = point.load_pf();
+    library.inverter = point.figures(inverter);
+    library.flip_flop = point.figures(flip_flop);
+    if (inverts(flip_flop)) {
         library.flip_flop = followed_by(library.flip_flop, library.inverter);
     }
     choose_gates(logic, point, library);
 
+    const double supply_v = inverter.library->supply_v;
+    library.wire_toggle_pj = inverter.library->wire_pf(1) * supply_v * supply_v / 2;
+    if (!clock_gates.empty()) {
+        const liberty::Cell& gate = smallest(clock_gates, "clock gate");
+        library.clock_gate = point.figures(gate);
+        library.synthesis_clock_gate = liberty::plain_copy("gate", {&gate}, supply_v);
+    }
     logic.push_back(&flip_flop);
-    library.synthesis_cells = liberty::plain_copy(logic, point.supply_v());
+    library.synthesis_cells = liberty::plain_copy("cells", logic, supply_v);
     library.digest = Digest::of(library.synthesis_cells).to_hex();
     return library;
 }
 
-CellLibraryPtr load_cell_library(const std::filesystem::path& path,
-                                 const std::vector<std::string>& dont_use) {
+template <typename Action>
+auto naming(const std::filesystem::path& path, const Action& action) {
     try {
-        return std::make_shared<const CellLibrary>(
-            read_cell_library(liberty::unpack(path), dont_use));
+        return action();
     } catch (const BadInput& error) {
         throw BadInput(fmt::format("{}: {}", path.string(), error.what()));
     }
+}
+
+}  // namespace
+
+std::vector<std::pair<std::string_view, std::string>> CellLibrary::choices() const {
+    std::vector<std::pair<std::string_view, std::string>> chosen{
+        {"flip_flop", flip_flop.name}, {"nand2", nand2.name},
+        {"xor2", xor2.name},           {"or2", or2.name},
+        {"mux2", mux2.name},           {"inverter", inverter.name},
+        {"buffer", buffer.name},       {"driver", driving_cell}};
+    if (clock_gate) chosen.emplace_back("clock_gate", clock_gate->name);
+    return chosen;
+}
+
+CellLibrary read_cell_library(std::string text, const std::vector<std::string>& dont_use) {
+    std::vector<Source> sources;
+    sources.push_back({std::move(text), ""});
+    return choose_cells(std::move(sources), dont_use);
+}
+
+CellLibraryPtr load_cell_library(const std::vector<std::filesystem::path>& paths,
+                                 const std::vector<std::string>& dont_use) {
+    if (paths.empty()) throw BadInput("a library needs at least one Liberty file");
+    if (paths.size() == 1) {
+        return std::make_shared<const CellLibrary>(naming(paths.front(), [&] {
+            return read_cell_library(liberty::unpack(paths.front()), dont_use);
+        }));
+    }
+    std::vector<Source> sources;
+    sources.reserve(paths.size());
+    for (const std::filesystem::path& path : paths) {
+        sources.push_back(
+            {naming(path, [&] { return liberty::unpack(path); }), path.string() + ": "});
+    }
+    return std::make_shared<const CellLibrary>(choose_cells(std::move(sources), dont_use));
 }
 
 }  // namespace gfsim::explore

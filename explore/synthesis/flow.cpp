@@ -23,7 +23,7 @@ namespace {
 // maps it for area, and then buffers and sizes it for speed. It is given inline, because Yosys
 // would pass the path of a file on without quotes.
 constexpr std::string_view cell_script = R"(read_verilog design.v registered.v
-hierarchy -top registered
+{gate}hierarchy -top registered
 proc
 flatten
 techmap
@@ -32,17 +32,19 @@ dfflibmap -liberty cells.lib
 abc -liberty cells.lib -constr abc.constr -script +strash;&get,-n;&nf,-R,1000;&put;topo;buffer,-p,-N,10;upsize;dnsize
 splitnets
 opt_clean -purge
-stat -liberty cells.lib
+stat -liberty cells.lib{gate_library}
 write_verilog -noattr -noexpr netlist.v
 )";
 
-constexpr std::string_view timing_script = R"(read_liberty cells.lib
-read_verilog netlist.v
+constexpr std::string_view timing_script = R"(read_verilog netlist.v
 link_design registered
 create_clock -name clk -period 0 [get_ports clk]
 report_checks -path_delay max -digits 3 -fields {capacitance slew}
 puts "least period: [expr {-[worst_slack -max]}]"
 )";
+
+constexpr std::string_view sdf_command =
+    "write_sdf -digits 5 -no_timestamp -no_version delays.sdf\n";
 
 // Everything becomes plain tables and flip-flops. The last steps of synth_xilinx are spelt out,
 // since versions of Yosys map with different tools. An inverter is a table if it drives data, and
@@ -66,9 +68,9 @@ select -count @tables
 ltp @tables w:*
 )";
 
-constexpr auto cell_files =
-    std::to_array<std::string_view>({"design.v", "registered.v", "cells.lib", "abc.constr",
-                                     "map.ys", "map.log", "netlist.v", "time.tcl", "sta.log"});
+constexpr auto cell_files = std::to_array<std::string_view>(
+    {"design.v", "registered.v", "cells.lib", "abc.constr", "map.ys", "map.log", "netlist.v",
+     "time.tcl", "sta.log", "delays.sdf", "gate.v", "gate.lib"});
 constexpr auto lut_files = std::to_array<std::string_view>({"design.v", "map.ys", "map.log"});
 
 struct Wrapper {
@@ -76,9 +78,8 @@ struct Wrapper {
     int flip_flops;
 };
 
-/// The design, with a flip-flop on each bit of every port but the clock. `sign` follows each of
-/// them: "~" cancels the inverter that synthesis adds to a cell that inverts.
-Wrapper registered(const circuit::Block& top, std::string_view sign) {
+/// The design, with a flip-flop on each bit of every port but the clock.
+Wrapper registered(const circuit::Block& top) {
     std::vector<std::string> connections;
     if (!top.protocol.is_bare()) connections = {".clk(clk)", ".rst(operands[0])"};
     const auto connect = [&](const auto& ports, std::string_view bus, int bit) {
@@ -95,9 +96,9 @@ Wrapper registered(const circuit::Block& top, std::string_view sign) {
     return {fmt::format(R"(module registered (input clk, input [{0}:0] ins, output [{1}:0] outs);
   (* keep *) reg [{0}:0] held;
   reg [{1}:0] caught;
-  wire [{0}:0] operands = {3}held;
+  wire [{0}:0] operands = held;
   wire [{1}:0] results;
-  assign outs = {3}caught;
+  assign outs = caught;
   unit core ({2});
   always @(posedge clk) begin
     held <= ins;
@@ -105,8 +106,31 @@ Wrapper registered(const circuit::Block& top, std::string_view sign) {
   end
 endmodule
 )",
-                        inputs - 1, outputs - 1, fmt::join(connections, ",\n    "), sign),
+                        inputs - 1, outputs - 1, fmt::join(connections, ",\n    ")),
             inputs + outputs};
+}
+
+/// In place of the module that stands for a clock gate: the library's cell.
+std::string clock_gate_verilog(const CellLibrary& library) {
+    for (const liberty::Cell& cell : library.cells) {
+        if (!library.clock_gate || !cell.clock_gate || cell.name != library.clock_gate->name)
+            continue;
+        std::string pins;
+        for (int i = 0; i < std::ssize(cell.inputs); ++i) {
+            const char* net = i == cell.clock_gate->clock    ? "clk"
+                              : i == cell.clock_gate->enable ? "enable"
+                                                             : "1'b0";
+            pins += fmt::format(".{}({}), ", liberty::plain_name(cell.inputs[i].name), net);
+        }
+        return fmt::format(
+            "module {} (input clk, input enable, output gated_clk);\n  {} gate "
+            "({}.{}(gated_clk));\nendmodule\n",
+            circuit::clock_gate_module("unit"), liberty::plain_name(cell.name), pins,
+            liberty::plain_name(cell.output.name));
+    }
+    throw BadInput(
+        "clock_gating=true needs a clock_gating_integrated_cell for rising edges, and the library "
+        "has none");
 }
 
 /// The number that `word` starts with.
@@ -154,33 +178,55 @@ auto in_workspace(const KeptFolder& kept, const Flow& flow) {
     return result;
 }
 
-CellResult map_to_cells(const Workspace& workspace, const circuit::Block& top,
-                        const CellLibrary& library, const FlowOptions& options) {
+CellResult map_to_cells(const Workspace& workspace, const circuit::Circuit& circuit,
+                        const CellLibrary& library, const FlowOptions& options,
+                        const circuit::Workload* workload) {
+    const circuit::Block& top = circuit.top();
     constexpr double ff_per_pf = 1000;
-    const Wrapper wrapper = registered(top, library.flip_flop_inverts ? "~" : "");
+    const Wrapper wrapper = registered(top);
     workspace.write("design.v", circuit::print_verilog(top, "unit"));
     workspace.write("registered.v", wrapper.verilog);
     workspace.write("cells.lib", library.synthesis_cells);
     workspace.write("abc.constr", fmt::format("set_driving_cell {}\nset_load {:.3f}\n",
                                               liberty::plain_name(library.driving_cell),
                                               ff_per_pf * library.flip_flop.input_pf));
-    workspace.write("map.ys", cell_script);
-    workspace.write("time.tcl", timing_script);
+    const bool is_gated = circuit::has_clock_gates(top);
+    if (is_gated) {
+        workspace.write("gate.v", clock_gate_verilog(library));
+        workspace.write("gate.lib", library.synthesis_clock_gate);
+    }
+    workspace.write(
+        "map.ys",
+        fmt::format(
+            cell_script,
+            fmt::arg("gate", is_gated
+                                 ? "read_liberty -lib gate.lib\nread_verilog -overwrite gate.v\n"
+                                 : ""),
+            fmt::arg("gate_library", is_gated ? " -liberty gate.lib" : "")));
+    workspace.write("time.tcl", fmt::format("read_liberty cells.lib\n{}{}{}",
+                                            is_gated ? "read_liberty gate.lib\n" : "",
+                                            timing_script, workload != nullptr ? sdf_command : ""));
 
     const std::string mapping = run_mapping(workspace, options);
     if (!after_last(mapping, "Area for cell type").empty()) {
         throw std::runtime_error("Yosys left logic that is not mapped to the library's cells");
     }
-    const double port_um2 =
-        library.flip_flop.area_um2 - (library.flip_flop_inverts ? library.inverter.area_um2 : 0);
-    const double area_um2 =
-        figure(yosys, after_last(mapping, "registered':"), "area") - wrapper.flip_flops * port_um2;
+
+    const double area_um2 = figure(yosys, after_last(mapping, "registered':"), "area") -
+                            wrapper.flip_flops * library.flip_flop.area_um2;
     if (area_um2 <= 0) throw std::runtime_error("Yosys mapped the design to no cells");
     const std::string timing = workspace.run(
         opensta, {"-no_init", "-no_splash", "-exit", "time.tcl"}, options.limit_seconds);
     const double period = figure(opensta, after_last(timing, "least period:"), "path");
     if (period == 0) throw std::runtime_error("OpenSTA found no delay on any path");
-    return {area_um2, period};
+    if (workload == nullptr) return {area_um2, period};
+
+    // Only the netlist as it was written has the names that OpenSTA saw.
+    workspace.run(yosys, {"-q", "-p", "read_verilog netlist.v; write_json netlist.json"},
+                  options.limit_seconds);
+    const MappedNetlist netlist(workspace.read("netlist.json"), workspace.read("delays.sdf"),
+                                library);
+    return {area_um2, period, netlist_energy(netlist, library, circuit, *workload)};
 }
 
 LutResult map_to_luts(const Workspace& workspace, const circuit::Block& top, int lut_inputs,
@@ -205,10 +251,10 @@ void require_keepable(const FlowOptions& options, bool is_fpga) {
     const KeptFolder trial(options.kept_folder, is_fpga ? Files(lut_files) : Files(cell_files));
 }
 
-CellResult synthesize_cells(const circuit::Block& top, const CellLibrary& library,
-                            const FlowOptions& options) {
+CellResult synthesize_cells(const circuit::Circuit& circuit, const CellLibrary& library,
+                            const FlowOptions& options, const circuit::Workload* workload) {
     return in_workspace({options.kept_folder, cell_files}, [&](const Workspace& workspace) {
-        return map_to_cells(workspace, top, library, options);
+        return map_to_cells(workspace, circuit, library, options, workload);
     });
 }
 

@@ -4,8 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "circuit/block.hpp"
-#include "explore/synthesis/cell_library.hpp"
+#include "explore/synthesis/power/netlist_energy.hpp"
 
 // The open synthesis flows that the estimates are held against. They throw std::runtime_error if
 // a tool gives no result that can be trusted.
@@ -26,11 +25,13 @@ struct CellResult {
     double area_um2;
     /// With a flip-flop on every port, which the area leaves out.
     double cpd_ns;
+    /// With a workload.
+    NetlistEnergy energy;
 };
 
-/// Maps with Yosys and times with OpenSTA.
-CellResult synthesize_cells(const circuit::Block& top, const CellLibrary& library,
-                            const FlowOptions& options);
+/// Maps with Yosys and times with OpenSTA. With a workload, it simulates the netlist too.
+CellResult synthesize_cells(const circuit::Circuit& circuit, const CellLibrary& library,
+                            const FlowOptions& options, const circuit::Workload* workload);
 
 struct LutResult {
     std::int64_t luts;

@@ -14,7 +14,7 @@ FileKind kept_kind() {
 }
 
 std::string heading_for(std::string_view file) {
-    const bool is_c_like = file.ends_with(".v") || file.ends_with(".lib");
+    const bool is_c_like = file.ends_with(".v") || file.ends_with(".lib") || file.ends_with(".sdf");
     return fmt::format("{} {} {}{}\n", is_c_like ? "/*" : "#", kept_mark, blank_seal,
                        is_c_like ? " */" : "");
 }

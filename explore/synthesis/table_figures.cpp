@@ -25,6 +25,7 @@ circuit::CellTechnology table_figures(const CellLibrary& library) {
     const circuit::PerCell area = per_cell(library, &CellFigures::area_um2);
     const circuit::PerCell delay = per_cell(library, &CellFigures::delay_ns);
     const CellFigures& buffer = library.buffer;
+    const CellFigures gate = library.clock_gate.value_or(CellFigures{});
     return {
 
         .area_um2 = area.gate,
@@ -35,6 +36,7 @@ circuit::CellTechnology table_figures(const CellLibrary& library) {
         .register_overhead_ns = delay.flip_flop + library.flip_flop.setup_ns,
         .buffer_area_um2 = buffer.area_um2 / 5,
         .sizing_area_um2 = library.xor2.area_um2 / 8,
+        .clock_gate_area_um2 = gate.area_um2,
         .load = {.input_pf = per_cell(library, &CellFigures::input_pf),
                  .limit_pf = limit_pf,
                  .delay_ns_per_pf = per_cell(library, &CellFigures::delay_ns_per_pf)},
@@ -42,9 +44,16 @@ circuit::CellTechnology table_figures(const CellLibrary& library) {
         .inner_delay = {.logic = 0.6, .mux = 0.4},
         .energy = circuit::EnergyFigures{
             .output_toggle_pj = per_cell(library, &CellFigures::output_toggle_pj),
-            .input_toggle_pj = per_cell(library, &CellFigures::input_toggle_pj),
+            .input_toggle_pj = per_cell(library,
+                                        [&](const CellFigures& cell) {
+                                            return cell.input_toggle_pj + library.wire_toggle_pj;
+                                        }),
             .clock_pin_pj = library.flip_flop.clock_pin_pj,
-            .leakage_nw = per_cell(library, &CellFigures::leakage_nw)}};
+            .leakage_nw = per_cell(library, &CellFigures::leakage_nw),
+            .buffered_input_pj = (buffer.input_toggle_pj + buffer.output_toggle_pj) / 5,
+            .clock_gate_pin_pj = gate.clock_pin_pj,
+            .gated_pulse_pj = 2 * gate.output_toggle_pj,
+            .clock_gate_leakage_nw = gate.leakage_nw}};
 }
 
 }  // namespace gfsim::explore

@@ -28,9 +28,10 @@ void run_tools(const Workspace& workspace, std::int64_t flip_flops) {
         std::string::npos) {
         throw std::runtime_error("the test bench ended without a verdict");
     }
+    // Some flip-flops are seen to be unused only once gates are folded, and Yosys folds further.
     const std::string script = fmt::format(
         "read_verilog checked.v; hierarchy -top checked; proc; flatten; techmap; opt_clean; "
-        "select -assert-count {} t:$_DFF_P_",
+        "select -assert-min {0} t:$_DFF_P_; opt_expr; opt_clean; select -assert-max {0} t:$_DFF_P_",
         flip_flops);
     workspace.run(yosys, {"-q", "-p", script}, limit_seconds);
 }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/errors.hpp"
+#include "base/text.hpp"
 #include "explore/io/json_input.hpp"
 #include "explore/synthesis/cell_library.hpp"
 #include "explore/synthesis/flow.hpp"
@@ -49,6 +51,7 @@ Sections cost_sections(circuit::CellTechnology& t) {
                                             {"nand2", &t.nand2_area_um2, positive},
                                             {"buffered_input", &t.buffer_area_um2, optional},
                                             {"sized_xor_load", &t.sizing_area_um2, optional},
+                                            {"clock_gate", &t.clock_gate_area_um2, optional},
                                             {"inner_logic_share", &t.inner_area.logic, optional},
                                             {"inner_mux_share", &t.inner_area.mux, optional}})},
         {"delay_ns", gate_keys(t.delay_ns, {{"fan_out_doubling", &t.fan_out_delay_ns},
@@ -72,9 +75,14 @@ Sections load_sections(circuit::LoadFigures& load) {
 
 Sections energy_sections(circuit::EnergyFigures& energy) {
     return {
-        {"output_toggle_pj", cell_keys(energy.output_toggle_pj)},
-        {"input_toggle_pj", cell_keys(energy.input_toggle_pj, {{"clock", &energy.clock_pin_pj}})},
-        {"leakage_nw", cell_keys(energy.leakage_nw)}};
+        {"output_toggle_pj",
+         cell_keys(energy.output_toggle_pj, {{"clock_gate", &energy.gated_pulse_pj, optional}})},
+        {"input_toggle_pj",
+         cell_keys(energy.input_toggle_pj, {{"clock", &energy.clock_pin_pj},
+                                            {"buffered_input", &energy.buffered_input_pj, optional},
+                                            {"clock_gate", &energy.clock_gate_pin_pj, optional}})},
+        {"leakage_nw",
+         cell_keys(energy.leakage_nw, {{"clock_gate", &energy.clock_gate_leakage_nw, optional}})}};
 }
 
 void read_sections(const JsonNode& object, const Sections& sections) {
@@ -120,6 +128,12 @@ struct Cells : Technology {
 
     circuit::Cost estimate(const circuit::LoweredCircuit& lowered, double /*latency_cycles*/,
                            Record& record) const override {
+        if (figures.clock_gate_area_um2 == 0 && circuit::has_clock_gates(lowered.circuit().top())) {
+            throw Infeasible(
+                fmt::format("clock_gating=true needs a clock gate, and technology {} has no "
+                            "area_um2.clock_gate",
+                            quote(name)));
+        }
         circuit::Cost cost = circuit::measure_cost(lowered, figures);
         record.set("area_ge", cost.area_ge);
         record.set("area_um2", cost.area_um2);
@@ -127,8 +141,23 @@ struct Cells : Technology {
         return cost;
     }
 
-    const circuit::EnergyFigures& energy() const override {
-        return figures.energy ? *figures.energy : Technology::energy();
+    void require_energy() const override {
+        if (has_old_energies) {
+            throw BadInput(
+                fmt::format("technology {} has no energy.input_toggle_pj.buffered_input, so its "
+                            "energies are not fitted to glitches and wires; make it again with "
+                            "'gfsim calibrate --liberty FILE --out TECHNOLOGY.json'",
+                            quote(name)));
+        }
+        if (!figures.energy) Technology::require_energy();
+    }
+
+    circuit::Energy energy(const circuit::LoweredCircuit& lowered,
+                           const circuit::Workload& workload,
+                           double clock_period_ns) const override {
+        if (!figures.energy) return Technology::energy(lowered, workload, clock_period_ns);
+        return energy_of(measure_switching(lowered, figures, *figures.energy, workload),
+                         *figures.energy, clock_period_ns);
     }
 
     bool needs_library() const override { return true; }
@@ -136,16 +165,24 @@ struct Cells : Technology {
         return library.digest == library_digest;
     }
 
-    void synthesize(const circuit::Block& top, int instances, const CellLibrary* library,
-                    const FlowOptions& options, Record& record) const override {
-        const CellResult result = synthesize_cells(top, *library, options);
+    void synthesize(const circuit::Circuit& circuit, int instances, const CellLibrary* library,
+                    const FlowOptions& options, const circuit::Workload* workload,
+                    Record& record) const override {
+        const CellResult result = synthesize_cells(circuit, *library, options, workload);
         record.set("synth_area_um2", instances * result.area_um2);
         // Synthesis times every design between flip-flops, which bare logic does not count.
-        record.set("synth_cpd_ns",
-                   result.cpd_ns - (top.protocol.is_bare() ? figures.register_overhead_ns : 0));
+        const double cpd_ns =
+            result.cpd_ns - (circuit.top().protocol.is_bare() ? figures.register_overhead_ns : 0);
+        record.set("synth_cpd_ns", cpd_ns);
+        if (workload == nullptr) return;
+        const std::optional<double> clock_mhz = record.number("clock_mhz");
+        const double period_ns = clock_mhz ? 1000 / *clock_mhz : cpd_ns;
+        record.set("synth_energy_pj",
+                   result.energy.total_pj(workload->interval_cycles * period_ns));
     }
 
     circuit::CellTechnology figures;
+    bool has_old_energies = false;
     std::string library_digest;
 };
 
@@ -161,6 +198,7 @@ std::shared_ptr<Technology> read_cells(const JsonNode& contents) {
     if (const JsonNode* energy = contents.find("energy")) {
         energy->allow_only({"output_toggle_pj", "input_toggle_pj", "leakage_nw"});
         read_sections(*energy, energy_sections(cells->figures.energy.emplace()));
+        cells->has_old_energies = energy->at("input_toggle_pj").find("buffered_input") == nullptr;
     }
     if (const JsonNode* record = contents.find("calibration")) {
         record->allow_only(

@@ -1,5 +1,6 @@
 // An FPGA: look-up tables, and flip-flops with an enable and a synchronous set or reset.
 
+#include "base/errors.hpp"
 #include "circuit/estimate/lut_packing.hpp"
 #include "circuit/gates/lowered_circuit.hpp"
 #include "explore/io/json_input.hpp"
@@ -24,6 +25,9 @@ struct Fpga : Technology {
 
     circuit::Cost estimate(const circuit::LoweredCircuit& lowered, double latency_cycles,
                            Record& record) const override {
+        if (circuit::has_clock_gates(lowered.circuit().top()))
+            throw Infeasible(
+                "clock_gating=true is for cell libraries: an FPGA's flip-flops have enables");
         const auto [luts, levels, io_levels] = circuit::pack_luts(lowered, lut_inputs);
         record.set("luts", luts);
         record.set("lut_levels", levels);
@@ -37,9 +41,10 @@ struct Fpga : Technology {
         return cost;
     }
 
-    void synthesize(const circuit::Block& top, int instances, const CellLibrary* /*library*/,
-                    const FlowOptions& options, Record& record) const override {
-        const LutResult result = synthesize_luts(top, lut_inputs, options);
+    void synthesize(const circuit::Circuit& circuit, int instances, const CellLibrary* /*library*/,
+                    const FlowOptions& options, const circuit::Workload* /*workload*/,
+                    Record& record) const override {
+        const LutResult result = synthesize_luts(circuit.top(), lut_inputs, options);
         record.set("synth_luts", instances * result.luts);
         record.set("synth_lut_levels", result.levels);
     }

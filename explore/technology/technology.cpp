@@ -23,9 +23,16 @@ const TechnologyKind& kind_of(const Record& record) {
     return technology_kinds().front();
 }
 
-const circuit::EnergyFigures& Technology::energy() const {
+void Technology::require_energy() const {
     throw BadInput(
         fmt::format("technology {} has no energies; those from 'gfsim calibrate' do", quote(name)));
+}
+
+circuit::Energy Technology::energy(const circuit::LoweredCircuit& /*lowered*/,
+                                   const circuit::Workload& /*workload*/,
+                                   double /*clock_period_ns*/) const {
+    require_energy();
+    return {};
 }
 
 double read_figure(const JsonNode& node, bool may_be_zero) {

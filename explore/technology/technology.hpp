@@ -9,6 +9,7 @@
 
 #include "base/digest.hpp"
 #include "circuit/estimate/cost.hpp"
+#include "circuit/estimate/energy.hpp"
 #include "explore/point/fields.hpp"
 #include "explore/point/record.hpp"
 
@@ -44,16 +45,20 @@ public:
     /// Sets the fields of its kind, for one instance. The cost's period is 0 if it knows none.
     virtual circuit::Cost estimate(const circuit::LoweredCircuit& lowered, double latency_cycles,
                                    Record& record) const = 0;
-    /// Throws BadInput if it has none.
-    virtual const circuit::EnergyFigures& energy() const;
+    /// Throws BadInput, with what to do, if it has no energies.
+    virtual void require_energy() const;
+    /// Of one operation. Throws the same.
+    virtual circuit::Energy energy(const circuit::LoweredCircuit& lowered,
+                                   const circuit::Workload& workload, double clock_period_ns) const;
 
     /// If not, synthesis takes a null library.
     virtual bool needs_library() const { return false; }
     /// Whether it was calibrated on these very cells.
     virtual bool was_fitted_to(const CellLibrary& /*library*/) const { return false; }
-    /// Sets the fields of synthesis, for so many instances.
-    virtual void synthesize(const circuit::Block& top, int instances, const CellLibrary* library,
-                            const FlowOptions& options, Record& record) const = 0;
+    /// Sets the fields of synthesis, for so many instances; with a workload, the energy too.
+    virtual void synthesize(const circuit::Circuit& circuit, int instances,
+                            const CellLibrary* library, const FlowOptions& options,
+                            const circuit::Workload* workload, Record& record) const = 0;
 
     std::string name;
     /// Of its estimates against synthesis, as shares; 0 if they are not known.

@@ -5,7 +5,7 @@ import math
 import os
 import tempfile
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -181,7 +181,7 @@ def find(
     seed: int | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
-    liberty: StrPath | None = None,
+    liberty: StrPath | Sequence[StrPath] | None = None,
     out: StrPath | None = None,
     report: bool = True,
     **more_keys: object,
@@ -201,7 +201,9 @@ def find(
         else:
             arguments.append(f"--where={name}={condition}")
     options = {"tech": technology, "points": points, "seed": seed, "jobs": jobs}
-    arguments += _words(options | {"scheduler": scheduler, "liberty": liberty}, "--")
+    arguments += _words(options | {"scheduler": scheduler}, "--")
+    files = [liberty] if isinstance(liberty, str | os.PathLike) else liberty or ()
+    arguments += [f"--liberty={os.fspath(file)}" for file in files]
     if out is None or not report:
         arguments.append("--no-report")
 

@@ -3,7 +3,6 @@
 
 #include "circuit/estimate/cost.hpp"
 #include "circuit/estimate/lut_packing.hpp"
-#include "circuit/estimate/switching.hpp"
 #include "circuit/gates/lowered_circuit.hpp"
 #include "circuit/operations.hpp"
 #include "circuit/verilog/verilog.hpp"
@@ -62,28 +61,6 @@ TEST_CASE("a late input skips a chain of multiplexers") {
     c.output("late", late);
     c.output("y", select(s[0], c.input("c", 8), select(s[1], late, c.input("d", 8))));
     CHECK(packed(c, 4) == std::pair<std::int64_t, int>{3 * 8, 2});
-}
-
-TEST_CASE("energy adds up outputs, input pins, clock pins and leakage") {
-    Builder c("latch");
-    const Register r = c.reg("r", 1);
-    r.next(c.input("a", 1) ^ r);
-    c.output("y", r);
-    c.output("done", c.start());
-    c.declare({.interval_cycles = 1});
-    const Circuit circuit(share(c.finish()));
-    const FlatNetlist flat{LoweredCircuit(circuit)};
-
-    // With `a` high, the register and its XOR gate change at every edge. 700 streams are more than
-    // the engine has lanes.
-    const Workload workload{{700 + Workload::spare_operands, {{"a", Bits(1, 1)}}}, 2, 10};
-    const Switching switching = measure_switching(circuit.top(), flat, workload);
-    CHECK(switching.clocks == 700);
-    const EnergyFigures figures{.output_toggle_pj = {{.xor2 = 1}, 2},
-                                .input_toggle_pj = {{.xor2 = 4}, 8},
-                                .clock_pin_pj = 16,
-                                .leakage_nw = {{.xor2 = 1000}, 3000}};
-    CHECK(energy_pj(flat, switching, figures, 125) == Approx(31 + 0.5));
 }
 
 TEST_CASE("a chain of multiplexers is cheaper than as many single ones") {

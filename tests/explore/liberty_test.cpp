@@ -4,6 +4,7 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "explore/synthesis/cell_library.hpp"
+#include "explore/synthesis/liberty/power.hpp"
 #include "tests/support/files.hpp"
 
 using namespace gfsim;
@@ -128,6 +129,29 @@ TEST_CASE("leakage is a mean over the states and a sum over the supplies") {
         leakage_power () { when : "!A"; related_pg_pin : VDD; value : 300; }
         leakage_power () { related_pg_pin : VSS; value : 10; })"}});
     CHECK(library.inverter.leakage_nw == Approx(0.21));
+}
+
+TEST_CASE("a change is priced by the tables of its state, or else by the default one") {
+    const CellLibrary library = tiny({{"internal_power", R"(internal_power () { related_pin : "A";
+        when : "B"; power (scalar) { values ("30"); } } internal_power)"}});
+    const liberty::CellPower power(*std::ranges::find(library.cells, "nand", &liberty::Cell::name));
+    CHECK(power.output_pj({.states = input_tables[1]}) == Approx(0.030));
+    CHECK(power.output_pj({.states = ~input_tables[1]}) == Approx(0.006));
+    CHECK(power.output_pj({.falls = true, .states = ~input_tables[1]}) == Approx(0.002));
+}
+
+TEST_CASE("the default wire load follows its points, and then its slope") {
+    const CellLibrary library = tiny({{"nom_v", R"(default_wire_load : w; wire_load (w) {
+        capacitance : 2; slope : 5; fanout_length (1, 1); fanout_length (3, 7); } nom_v)"}});
+    CHECK(library.files->front().wire_pf(2) == Approx(0.002 * 4));
+    CHECK(library.files->front().wire_pf(13) == Approx(0.002 * 57));
+    CHECK(library.wire_toggle_pj == Approx(0.002 * 2 * 2 / 2));
+    CHECK(tiny().wire_toggle_pj == 0);
+}
+
+TEST_CASE("cells for hold fixing and for clocks are known by their names") {
+    const std::string_view name = GENERATE("HB1xp67", "CKINVDCx8");
+    CHECK(tiny({{"strong_buffer", name}}).driving_cell == "weak_buffer");
 }
 
 TEST_CASE("of several arcs from one pin, the slowest counts") {

@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from sweeps import Sweeps
 
 OSU018 = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib").read_text()
 SYNTH = ["synth", "pb-digit-serial", "m=8", "d=2", "--liberty"]
@@ -73,8 +74,8 @@ def test_a_flip_flop_that_inverts_is_used_with_an_inverter(synth, unedited):
     finished = synth(edited('next_state : "D"', 'next_state : "!D"', "DFFPOSX1"))
     assert "DFFPOSX1 + INVX1" in finished.stderr
     inverters_um2 = 16 * json.loads(finished.stdout)["flip_flops"]
-    # The rest is mapped a little differently.
-    assert unedited[0] < figures(finished)[0] <= 1.02 * unedited[0] + inverters_um2
+    # The rest is mapped a little differently, and may take in the inverters.
+    assert 0.98 * unedited[0] < figures(finished)[0] <= 1.02 * unedited[0] + inverters_um2
 
 
 def test_cells_are_left_out_on_request(synth, tmp_path):
@@ -82,6 +83,44 @@ def test_cells_are_left_out_on_request(synth, tmp_path):
     marked = edited("area", "dont_use : true; area", r"XNOR\w*|OAI\w*")
     assert figures(finished) == figures(synth(marked))
     assert not re.search("XNOR|OAI", (tmp_path / "netlist.v").read_text())
+
+
+@pytest.fixture
+def halves(tmp_path):
+    """The library's flip-flops in one file, and its other cells in another."""
+    paths = [tmp_path / "flip-flops.lib", tmp_path / "logic.lib"]
+    for path, left_out in zip(paths, [r"(?!DFF)\w+", r"DFF\w+"], strict=True):
+        path.write_text(edited("(?s).+", "", left_out))
+    return paths
+
+
+def test_a_library_may_come_in_several_files(gfsim, halves, unedited, tmp_path):
+    for first, second in (halves, halves[::-1]):
+        assert figures(gfsim(*SYNTH, first, "--liberty", second, "--json")) == unedited
+    assert "give them all" in gfsim(*SYNTH, halves[1]).stderr
+
+    sweeps = Sweeps(gfsim, tmp_path)
+    config = {"technology": "osu018", "designs": [{"arch": "pb-digit-serial", "m": 8, "d": 2}]}
+    files = [path.name for path in halves]
+    sweeps.run(config | {"synthesize": "all", "liberty": files, "objectives": ["synth_energy_pj"]})
+    assert float(sweeps.column("synth_area_um2")[0]) == unedited[0]
+    assert float(sweeps.column("synth_energy_pj")[0]) > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (OSU018, "an earlier cell has this name"),
+        ("library (other) { nom_voltage : 1.2; }", "1.2 V"),
+        ("library (other) {", "third.lib: line 1"),
+    ],
+    ids=["twice", "voltage", "syntax"],
+)
+def test_files_that_make_no_one_library_are_refused(gfsim, halves, tmp_path, text, message):
+    (tmp_path / "third.lib").write_text(text)
+    finished = gfsim(*SYNTH, halves[0], "--liberty", halves[1], "--liberty", tmp_path / "third.lib")
+    assert finished.returncode == 2
+    assert message in finished.stderr
 
 
 def test_a_timing_group_without_its_pin_is_named_by_cell_and_line(synth):
@@ -102,7 +141,7 @@ def write_sparse(path):
     [
         (write_sparse, "larger than 1000 MB"),
         (lambda path: path.write_bytes(gzip.compress(b" " * 2**20) * 2048), "larger than 1000 MB"),
-        (lambda path: path.write_text(f"library(a){{{'a:1;' * 10**7}}}"), "no inverter"),
+        (lambda path: path.write_text(f"library(a){{{'a:1;' * 10**7}}}"), "no supply voltage"),
     ],
 )
 def test_a_huge_library_takes_little_memory(program, tmp_path, write, message):

@@ -35,12 +35,14 @@ def test_a_sweep_over_an_old_store_reuses_no_point(gfsim, stored):
 
 def test_a_technology_file_gives_the_same_figures(gfsim, stored):
     old = rows_of(stored / "results.csv")[3]
-    arguments = ["gnb-dl-pipo", "m=11", "d=2", "--tech", stored / "technology.json", "--energy"]
+    arguments = ["gnb-dl-pipo", "m=11", "d=2", "--tech", stored / "technology.json"]
     record = json.loads(gfsim("run", *arguments, "--json").stdout)
     assert [record[name] for name in ("area_um2", "cpd_ns")] == [
         float(old[name]) for name in ("area_um2", "cpd_ns")
     ]
-    assert record["energy_pj"] > 0
+    with_energy = gfsim("run", *arguments, "--energy")
+    assert with_energy.returncode == 2
+    assert "make it again with 'gfsim calibrate --liberty" in with_energy.stderr
 
 
 def test_a_published_table_keeps_its_cells(gfsim, stored):

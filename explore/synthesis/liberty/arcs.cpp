@@ -100,6 +100,17 @@ std::vector<Arc> logic_arcs(const Cell& cell, int input, const TableReader& read
 }  // namespace
 
 void read_timing(Cell& cell, const TableReader& tables) {
+    const auto setup_ns = [&](const Pin& clock, const Pin& data) {
+        return worst_tables(timing_groups(clock, data, "setup_rising"),
+                            {"rise_constraint", "fall_constraint"}, tables);
+    };
+    if (cell.clock_gate) {
+        Pin& clock = cell.inputs[cell.clock_gate->clock];
+        clock.arcs = {
+            read_arc("positive_unate", timing_groups(clock, cell.output, "combinational"), tables)};
+        cell.clock_gate->setup_ns = setup_ns(clock, cell.inputs[cell.clock_gate->enable]);
+        return;
+    }
     if (!cell.flip_flop) {
         for (int i = 0; i < std::ssize(cell.inputs); ++i) {
             cell.inputs[i].arcs = logic_arcs(cell, i, tables);
@@ -109,8 +120,7 @@ void read_timing(Cell& cell, const TableReader& tables) {
     Pin& clock = cell.inputs[cell.flip_flop->clock];
     const Pin& data = cell.inputs[cell.flip_flop->data.input];
     clock.arcs = {read_arc("non_unate", timing_groups(clock, cell.output, "rising_edge"), tables)};
-    cell.flip_flop->setup_ns = worst_tables(timing_groups(clock, data, "setup_rising"),
-                                            {"rise_constraint", "fall_constraint"}, tables);
+    cell.flip_flop->setup_ns = setup_ns(clock, data);
 }
 
 }  // namespace gfsim::explore::liberty

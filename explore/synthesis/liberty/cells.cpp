@@ -22,9 +22,12 @@ bool is_special_purpose(const Statement& cell) {
     constexpr std::array parts{
         "latch",     "latch_bank", "ff_bank", "statetable",
         "test_cell", "bus",        "bundle",  "clock_gating_integrated_cell"};
-    constexpr std::array words{"lpflow", "clkbuf", "clkinv", "dly", "delay", "probe", "spare"};
+    constexpr std::array words{"lpflow", "clkbuf", "clkinv", "ckinv",
+                               "dly",    "delay",  "probe",  "spare"};
     const std::string name = cell.value();
-    return std::ranges::any_of(marks, [&](auto mark) { return cell.flag(mark); }) ||
+    const bool is_hold_buffer = name.starts_with("HB") && name.find_first_of("0123456789") == 2;
+    return is_hold_buffer ||
+           std::ranges::any_of(marks, [&](auto mark) { return cell.flag(mark); }) ||
            std::ranges::any_of(parts, [&](auto part) { return cell.find(part).has_value(); }) ||
            std::ranges::any_of(words, [&](auto word) { return boost::icontains(name, word); });
 }
@@ -101,12 +104,12 @@ std::optional<Cell> as_logic(const Statement& source, const Interface& pins) {
     return Cell{source, source.value(), 0, pins.inputs, pins.outputs.front(), *function};
 }
 
-std::optional<Cell> as_flip_flop(const Statement& source, const Statement& ff, Interface pins) {
+std::optional<Cell> as_flip_flop(const Statement& source, const Statement& ff, Interface& pins) {
     constexpr std::size_t max_inputs = 4;
     if (pins.inputs.size() > max_inputs) return {};
     const std::vector<std::string> names = ff.words();
     if (names.size() != 2) ff.refuse("ff must name a state and its inverse");
-    const TruthTable state = input_tables.back();
+    const TruthTable state = input_tables[state_variable];
     pins.variables.insert({{names[0], state}, {names[1], ~state}});
 
     const auto clock = pins.literal(ff, "clocked_on");
@@ -130,6 +133,46 @@ std::optional<Cell> as_flip_flop(const Statement& source, const Statement& ff, I
     return {};
 }
 
+/// A clock gate is placed by name, so `dont_use`, which keeps tools from choosing it, does not
+/// count.
+bool gates_rising_edges(const Statement& cell) {
+    return cell.keyword("clock_gating_integrated_cell").starts_with("latch_posedge");
+}
+
+std::optional<Cell> as_clock_gate(const Statement& source, const Interface& pins) {
+    std::optional<int> clock;
+    std::optional<int> enable;
+    for (int i = 0; i < std::ssize(pins.inputs); ++i) {
+        const Statement& pin = pins.inputs[i].source;
+        if (pin.flag("clock_gate_clock_pin")) {
+            clock = i;
+        } else if (pin.flag("clock_gate_enable_pin")) {
+            enable = i;
+        } else if (!pin.flag("clock_gate_test_pin")) {
+            return {};
+        }
+    }
+    if (!clock || !enable || pins.outputs.size() != 1 || pins.inputs.size() > state_variable)
+        return {};
+    return Cell{.source = source,
+                .name = source.value(),
+                .inputs = pins.inputs,
+                .output = pins.outputs.front(),
+                .clock_gate = ClockGate{*clock, *enable}};
+}
+
+/// With the outputs whose functions are known.
+Variables all_variables(const Interface& pins) {
+    Variables variables = pins.variables;
+    for (const Pin& output : pins.outputs) {
+        const auto function = output.source.find("function");
+        if (!function) continue;
+        if (const auto table = truth_table(function->value(), pins.variables))
+            variables[output.name] = *table;
+    }
+    return variables;
+}
+
 std::optional<double> top_of_range(const Statement& pin, std::string_view name) {
     const auto range = pin.find(name);
     if (!range) return {};
@@ -140,17 +183,23 @@ std::optional<double> top_of_range(const Statement& pin, std::string_view name) 
 
 class CellReader {
 public:
-    CellReader(const Statement& library, const TableReader& tables)
-        : tables_(tables),
-          default_input_load_(library.number("default_input_pin_cap").value_or(0)),
-          default_output_load_(library.number("default_output_pin_cap").value_or(0)) {}
+    explicit CellReader(const Library& library)
+        : library_(library),
+          default_input_load_(library.source.number("default_input_pin_cap").value_or(0)),
+          default_output_load_(library.source.number("default_output_pin_cap").value_or(0)) {}
 
     std::optional<Cell> read(const Statement& source) const {
-        const auto pins = is_special_purpose(source) ? std::nullopt : read_interface(source);
+        const bool is_gate = gates_rising_edges(source);
+        auto pins = !is_gate && is_special_purpose(source) ? std::nullopt : read_interface(source);
         if (!pins) return {};
         const auto ff = source.find("ff");
-        std::optional<Cell> cell = ff ? as_flip_flop(source, *ff, *pins) : as_logic(source, *pins);
+        std::optional<Cell> cell = is_gate ? as_clock_gate(source, *pins)
+                                   : ff    ? as_flip_flop(source, *ff, *pins)
+                                           : as_logic(source, *pins);
         if (!cell) return {};
+
+        cell->library = &library_;
+        cell->variables = all_variables(*pins);
 
         cell->area_um2 = source.number("area").value_or(0);
         if (cell->area_um2 <= 0) source.refuse("the cell has no area");
@@ -159,7 +208,7 @@ public:
             read_capacitances(pin, default_input_load_);
             if (pin.capacitance_pf == 0) pin.source.refuse("the input has no capacitance");
         }
-        read_timing(*cell, tables_);
+        read_timing(*cell, library_.tables);
         return cell;
     }
 
@@ -177,7 +226,7 @@ private:
         };
         const double both =
             source.number("capacitance").value_or(mean(edges, mean(tops, fallback)));
-        const double unit_pf = tables_.units.capacitance_pf;
+        const double unit_pf = library_.tables.units.capacitance_pf;
         pin.capacitance_pf = unit_pf * both;
         for (const int edge : {0, 1}) {
             const double usual = edges[edge].value_or(both);
@@ -188,25 +237,29 @@ private:
         }
     }
 
-    const TableReader& tables_;
+    const Library& library_;
     double default_input_load_;
     double default_output_load_;
 };
 
 }  // namespace
 
-std::vector<Cell> read_cells(const Statement& library, const TableReader& tables,
+std::vector<Cell> read_cells(const std::deque<Library>& libraries,
                              const std::vector<std::string>& dont_use) {
-    const std::vector<Statement> sources = library.all("cell");
+    std::vector<std::pair<Statement, CellReader>> sources;
+    for (const Library& library : libraries) {
+        const CellReader reader(library);
+        for (const Statement& cell : library.source.all("cell")) sources.emplace_back(cell, reader);
+    }
     for (const std::string& pattern : dont_use) {
-        if (std::ranges::none_of(sources, [&](auto cell) { return matches(pattern, cell); })) {
+        if (std::ranges::none_of(sources,
+                                 [&](auto& cell) { return matches(pattern, cell.first); })) {
             throw BadInput(fmt::format("--dont-use {} matches no cell", quote(pattern)));
         }
     }
-    const CellReader reader(library, tables);
     std::vector<Cell> cells;
     std::set<std::string> names;
-    for (const Statement& source : sources) {
+    for (const auto& [source, reader] : sources) {
         if (std::ranges::any_of(dont_use, [&](auto& glob) { return matches(glob, source); })) {
             continue;
         }
@@ -216,6 +269,8 @@ std::vector<Cell> read_cells(const Statement& library, const TableReader& tables
             if (!names.insert(cell->name).second) source.refuse("an earlier cell has this name");
             cells.push_back(std::move(*cell));
         } catch (const BadInput& error) {
+            // Few designs need one, so it must not keep the rest of the library from use.
+            if (gates_rising_edges(source)) continue;
             throw BadInput(fmt::format("{}, in cell {}; mend it, or leave it out with dont_use",
                                        error.what(), quote(source.value())));
         }

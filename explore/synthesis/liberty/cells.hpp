@@ -1,12 +1,13 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "explore/synthesis/liberty/boolean.hpp"
-#include "explore/synthesis/liberty/tables.hpp"
+#include "explore/synthesis/liberty/library.hpp"
 
 // What a library says of its cells, with its defaults filled in and its units taken out. The
 // estimates and the tools both start from this, so they cannot read a file differently.
@@ -55,7 +56,18 @@ struct FlipFlop {
     bool inverts() const { return data.is_inverted != shows_inverse_of_state; }
 };
 
-/// Logic with one output, or a flip-flop with one of its outputs.
+/// A latch and an AND gate, which let a clock pulse through if the enable was high before it.
+/// Synthesis ties any other input, which is for tests, low.
+struct ClockGate {
+    int clock = 0;
+    int enable = 0;
+    Edges<Table> setup_ns;
+};
+
+/// The variable that stands for what a flip-flop or a clock gate holds.
+constexpr int state_variable = input_tables.size() - 1;
+
+/// Logic with one output, a flip-flop with one of its outputs, or a clock gate.
 struct Cell {
     Statement source;
     std::string name;
@@ -65,12 +77,16 @@ struct Cell {
     /// Of logic.
     TruthTable function = 0;
     std::optional<FlipFlop> flip_flop;
+    std::optional<ClockGate> clock_gate;
+    const Library* library = nullptr;
+    /// What its pins and its state mean in a condition.
+    Variables variables;
 };
 
 /// The cells for general use whose names match none of the shell patterns in `dont_use`. Throws
 /// BadInput, with the cell and the line, if one is not fully described; or for a pattern that
 /// matches nothing.
-std::vector<Cell> read_cells(const Statement& library, const TableReader& tables,
+std::vector<Cell> read_cells(const std::deque<Library>& libraries,
                              const std::vector<std::string>& dont_use);
 
 }  // namespace gfsim::explore::liberty

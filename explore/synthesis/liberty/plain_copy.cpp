@@ -14,8 +14,7 @@ namespace gfsim::explore::liberty {
 namespace {
 
 // OpenSTA asks for the thresholds, but they only matter to wires.
-constexpr std::string_view preamble = R"(library (cells) {
-  delay_model : table_lookup;
+constexpr std::string_view preamble = R"(  delay_model : table_lookup;
   time_unit : "1ns";
   capacitive_load_unit (1, pf);
   input_threshold_pct_rise : 50;
@@ -46,16 +45,24 @@ public:
         inputs_.clear();
         for (const Pin& pin : cell.inputs) inputs_.push_back(plain_name(pin.name));
         const std::optional<FlipFlop>& flip_flop = cell.flip_flop;
+        const std::optional<ClockGate>& gate = cell.clock_gate;
         if (flip_flop) state(*flip_flop);
         for (int i = 0; i < std::ssize(inputs_); ++i) {
             open_pin(cell.inputs[i], "input");
-            if (flip_flop && i == flip_flop->clock) print("      clock : true;\n");
-            if (flip_flop && i == flip_flop->data.input) setup(*flip_flop);
+            if ((flip_flop && i == flip_flop->clock) || (gate && i == gate->clock))
+                print("      clock : true;\n");
+            if (flip_flop && i == flip_flop->data.input)
+                setup(flip_flop->clock, flip_flop->setup_ns);
+            if (gate && i == gate->enable) setup(gate->clock, gate->setup_ns);
             print("    }}\n");
         }
         open_pin(cell.output, "output");
-        print("      function : \"{}\";\n", flip_flop ? states[flip_flop->shows_inverse_of_state]
-                                                      : sum_of_products(cell.function, inputs_));
+        // Without a function, no tool takes a clock gate for logic.
+        if (!gate) {
+            print("      function : \"{}\";\n", flip_flop
+                                                    ? states[flip_flop->shows_inverse_of_state]
+                                                    : sum_of_products(cell.function, inputs_));
+        }
         for (int i = 0; i < std::ssize(inputs_); ++i) {
             for (const Arc& arc : cell.inputs[i].arcs) {
                 delay(arc, i, flip_flop ? "rising_edge" : "combinational");
@@ -64,9 +71,9 @@ public:
         print("    }}\n  }}\n");
     }
 
-    std::string library(double supply_v) const {
-        return fmt::format("{}  nom_voltage : {:.10g};\n{}{}}}\n", preamble, supply_v,
-                           fmt::join(templates_, ""), cells_);
+    std::string library(std::string_view name, double supply_v) const {
+        return fmt::format("library ({}) {{\n{}  nom_voltage : {:.10g};\n{}{}}}\n", name, preamble,
+                           supply_v, fmt::join(templates_, ""), cells_);
     }
 
 private:
@@ -105,10 +112,10 @@ private:
         print("        timing_type : {};\n", type);
     }
 
-    void setup(const FlipFlop& flip_flop) {
-        open_timing(flip_flop.clock, "setup_rising");
-        table("rise_constraint", flip_flop.setup_ns[0]);
-        table("fall_constraint", flip_flop.setup_ns[1]);
+    void setup(int clock, const Edges<Table>& setup_ns) {
+        open_timing(clock, "setup_rising");
+        table("rise_constraint", setup_ns[0]);
+        table("fall_constraint", setup_ns[1]);
         print("      }}\n");
     }
 
@@ -156,10 +163,11 @@ std::string plain_name(std::string_view name) {
     return is_identifier(plain) ? plain : "_" + plain;
 }
 
-std::string plain_copy(const std::vector<const Cell*>& cells, double supply_v) {
+std::string plain_copy(std::string_view name, const std::vector<const Cell*>& cells,
+                       double supply_v) {
     Printer printer;
     for (const Cell* cell : cells) printer.cell(*cell);
-    return printer.library(supply_v);
+    return printer.library(name, supply_v);
 }
 
 }  // namespace gfsim::explore::liberty

@@ -31,12 +31,13 @@ void for_each_word(std::string_view text, const Visit& visit) {
 
 class File::Scanner {
 public:
-    Scanner(std::string_view text, std::size_t offset) : text_(text), rest_(text.substr(offset)) {}
+    Scanner(const File& file, std::size_t offset)
+        : label_(file.label_), text_(file.text_), rest_(text_.substr(offset)) {}
 
     std::uint32_t offset() const { return text_.size() - rest_.size(); }
 
     [[noreturn]] void refuse(std::string_view cause) const {
-        throw BadInput(fmt::format("line {}: {}",
+        throw BadInput(fmt::format("{}line {}: {}", label_,
                                    1 + std::ranges::count(text_.substr(0, offset()), '\n'), cause));
     }
 
@@ -139,18 +140,20 @@ private:
         advance(1);
     }
 
+    std::string_view label_;
     std::string_view text_;
     std::string_view rest_;
 };
 
-File::File(std::string text) : text_(std::move(text)) {
+File::File(std::string text, std::string label) : text_(std::move(text)), label_(std::move(label)) {
     if (text_.find('\0') != text_.npos) {
-        throw BadInput("it has zero bytes, so it is not plain text: is it UTF-16, or compiled?");
+        throw BadInput(label_ +
+                       "it has zero bytes, so it is not plain text: is it UTF-16, or compiled?");
     }
     if (text_.find('\n') == text_.npos) std::ranges::replace(text_, '\r', '\n');
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-    Scanner scanner(text_, text_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-    if (scanner.skip_blanks().empty()) throw BadInput("the file is empty");
+    Scanner scanner(*this, text_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+    if (scanner.skip_blanks().empty()) throw BadInput(label_ + "the file is empty");
     if (!scanner.skip_blanks().starts_with("library")) {
         scanner.refuse_as_not("a Liberty 'library' group");
     }
@@ -164,7 +167,7 @@ void File::index_statement(Scanner& scanner, int depth) {
     constexpr int max_depth = 32;
     if (depth > max_depth) scanner.refuse("groups are nested too deeply");
     if (scanner.skip_blanks().starts_with("include_file")) {
-        scanner.refuse("include_file is not followed: put the library into one file");
+        scanner.refuse("include_file is not followed: give each file as a library of its own");
     }
     Entry& entry = entries_.emplace_back(Entry{.offset = scanner.offset()});
     if (std::string values; scanner.head(values) && scanner.take('{')) {
@@ -179,7 +182,7 @@ Statement File::library() const {
 }
 
 File::Scanner Statement::scanner() const {
-    return {file_->text_, file_->entries_[index_].offset};
+    return {*file_, file_->entries_[index_].offset};
 }
 
 std::string_view Statement::name() const {

@@ -19,8 +19,8 @@ class File {
 public:
     static constexpr std::size_t max_bytes = 1'000'000'000;
 
-    /// In any encoding that extends ASCII, and of at most max_bytes.
-    explicit File(std::string text);
+    /// In any encoding that extends ASCII, and of at most max_bytes. Messages start with `label`.
+    explicit File(std::string text, std::string label = "");
     File(const File&) = delete;
     File& operator=(const File&) = delete;
 
@@ -38,6 +38,7 @@ private:
     void index_statement(Scanner& scanner, int depth);
 
     std::string text_;
+    std::string label_;
     std::deque<Entry> entries_;
 };
 
