@@ -59,9 +59,8 @@ def summary(records: Sequence[Record], fields: Sequence[str]) -> Iterator[list[s
     ranked |= {f"`{field}`": [field] for field in fields[2:]}
     for name, factors in ranked.items():
         estimated = ranks([prod(r[field] for field in factors) for r in records])
-        synthesized = ranks(
-            [prod(r.get(f"synth_{field}", r[field]) for field in factors) for r in records]
-        )
+        results = [f"synth_{field}" if field in fields else field for field in factors]
+        synthesized = ranks([prod(r[field] for field in results) for r in records])
         yield [name, f"rank correlation {correlation(estimated, synthesized):.4f}"]
 
 

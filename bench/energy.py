@@ -24,7 +24,7 @@ RUNS = 3
 
 
 def row(design: str) -> list[str]:
-    command = [GFSIM, "run", *design.split(), "--json"]
+    command = [str(GFSIM), "run", *design.split(), "--json"]
     plain = min(measure(*command).cpu_seconds for _ in range(RUNS))
     runs = [measure(*command, "--energy") for _ in range(RUNS)]
     seconds = min(run.cpu_seconds for run in runs)
