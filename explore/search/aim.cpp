@@ -23,19 +23,19 @@ bool covers(const std::vector<double>& a, const std::vector<double>& b) {
 
 }  // namespace
 
-void Aim::add(std::span<const double> figures) {
+bool Aim::add(std::span<const double> figures) {
     double miss = 0;
     for (const auto& [figure, sign, limit] : bounds_)
         miss = std::max(miss, sign * figures[figure] - limit);
     least_miss_ = std::min(least_miss_.value_or(miss), miss);
-    if (miss > 0) return;
+if (miss > 0) return least_miss_ == miss;
     std::vector<double> costs;
     costs.reserve(objectives_.size());
     for (const Term& term : objectives_) costs.push_back(term.sign * figures[term.figure]);
-    if (std::ranges::any_of(front_, [&](const auto& point) { return covers(point, costs); }))
-        return;
+    if (std::ranges::any_of(front_, [&](const auto& point) { return covers(point, costs); })) return false;
     std::erase_if(front_, [&](const auto& point) { return covers(costs, point); });
     front_.push_back(std::move(costs));
+return true;
 }
 
 double Aim::promise(std::span<const Belief> beliefs) const {

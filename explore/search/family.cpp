@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <utility>
 
 #include "base/errors.hpp"
 
@@ -48,7 +49,7 @@ std::optional<Candidate> Family::meet(const Wishes& wishes) {
     };
     if (question_.covers(candidate.design) && std::ranges::all_of(on_parameters_, is_met)) {
         surrogate_.add(candidate.choices);
-        members_.push_back({std::move(own)});
+        members_.push_back({std::move(own), steps_});
     }
     return candidate;
 }
@@ -65,8 +66,19 @@ std::vector<Candidate> Family::meet_neighbours(const Candidate& candidate) {
     return found;
 }
 
-void Family::add_neighbours(std::size_t member) {
+void Family::add_neighbours_of_leader(std::size_t member) {
+    if (std::exchange(members_[member].has_neighbours, true)) return;
+    steps_ = 1;
+    meet_neighbours(candidate(member));
+}
+
+void Family::add_neighbours_of_hope(std::size_t member) {
+    constexpr std::size_t few_choices = 5;
+    constexpr int max_steps = 2;
+    const Member& own = members_[member];
+    if (own.has_neighbours || (own.wishes.size() > few_choices && own.steps >= max_steps)) return;
     members_[member].has_neighbours = true;
+    steps_ = members_[member].steps + 1;
     meet_neighbours(candidate(member));
 }
 

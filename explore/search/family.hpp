@@ -12,6 +12,8 @@ class Family {
 public:
     struct Member {
         Wishes wishes;
+        /// Choices in which it differs from the leading design that it was reached from.
+        int steps = 0;
         bool has_neighbours = false;
         bool is_tried = false;
     };
@@ -28,8 +30,12 @@ public:
     /// Why its default design does not exist, if it does not.
     const std::string& objection() const { return objection_; }
 
-    /// Adds those that differ from it in one choice.
-    void add_neighbours(std::size_t member);
+    /// Both add the designs that differ from it in one choice: of one that leads its family, and of
+    /// one that is only promising. Among many choices that stops two steps from a leader, since
+    /// it would end in the corners, where little is known and designs are poor and slow to
+    /// simulate.
+    void add_neighbours_of_leader(std::size_t member);
+    void add_neighbours_of_hope(std::size_t member);
     void await(std::size_t member);
     /// In the same order. There are no figures of a design that failed.
     void learn(std::size_t member, const std::vector<double>& figures);
@@ -54,6 +60,8 @@ private:
     /// By choice: its failures, or a negative number once it has worked.
     std::map<std::pair<std::string, double>, int> failures_;
     int failed_ = 0;
+    /// For the members that are being added.
+    int steps_ = 0;
 };
 
 }  // namespace gfsim::explore

@@ -51,7 +51,8 @@ Search::Search(Question question, Job common, Goals goals)
     if (const auto clock = question_.settings.find("clock_mhz"); clock != question_.settings.end())
         goals_.constraints.push_back({"fmax_mhz", parse_number(clock->second)});
     set_aims();
-    std::vector<Constraint> on_parameters = goals_.constraints;
+empty_aims_ = aims_;
+std::vector<Constraint> on_parameters = goals_.constraints;
     std::erase_if(on_parameters, [&](const Constraint& constraint) {
         return !goals_.is_parameter(constraint.field);
     });
@@ -124,10 +125,9 @@ std::vector<Job> Search::next_round() {
         Family& family = *place.family;
         const double gain = promise(place, aims);
         if (gain < least_promise || unknown_and_awaited.contains(&family)) continue;
-        if (!family.members()[place.member].has_neighbours &&
-            (queue.empty() || gain >= queue.top().first)) {
+        if (queue.empty() || gain >= queue.top().first) {
             const std::size_t known = family.members().size();
-            family.add_neighbours(place.member);
+            family.add_neighbours_of_hope(place.member);
             offer(family, known);
         }
         if (!queue.empty() && gain < queue.top().first) {
@@ -168,7 +168,11 @@ void Search::learn(std::span<const Record> records) {
         place.family->learn(place.member, teaches ? figures : std::vector<double>{});
         for (Aim& aim : figures.empty() || !is_admitted ? std::span<Aim>() : std::span(aims_))
             aim.add(figures);
-        trials_.push_back({job, records[i], place.family->members()[place.member].wishes});
+bool leads = false;
+std::vector<Aim>& own = family_aims_.try_emplace(place.family, empty_aims_).first->second;
+for (Aim& aim : figures.empty() || !teaches ? std::span<Aim>() : std::span(own)) leads = aim.add(figures) || leads;
+if (leads) place.family->add_neighbours_of_leader(place.member);
+trials_.push_back({job, records[i], place.family->members()[place.member].wishes});
     }
     awaited_.clear();
 }
