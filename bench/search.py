@@ -149,7 +149,7 @@ def outcomes(number: int, grid: Grid, folder: Path, with_optuna: bool) -> Iterat
     size = int((rows["status"] == "ok").sum())
     for index, question in enumerate(questions_on(rows)):
         found = gfsim.find(
-            grid.keys,
+            grid.keys | {"clock_gating": False},
             minimize=question.objectives,
             where=[f"{field}<={limit}" for field, limit in question.limits.items()],
             technology=grid.technology,
