@@ -22,6 +22,11 @@ bool is_field_key(const std::string& key) {
     return std::ranges::find(field_keys, key) != field_keys.end();
 }
 
+bool reaches_units(const Parameter& parameter) {
+    return parameter.selects_pass &&
+           (parameter.name == "optimize" || parameter.name == "clock_gating");
+}
+
 /// What a sub-unit takes over from the design around it: the field, d and the passes that are on.
 Params inherited(const Params& outer, const Architecture& unit) {
     Params params;
@@ -29,8 +34,7 @@ Params inherited(const Params& outer, const Architecture& unit) {
     for (const auto& [key, value] : outer.entries()) {
         const Parameter* own = unit.find_parameter(key);
         if (own == nullptr) continue;
-        const bool is_pass = (key == "optimize" || key == "clock_gating") && own->selects_pass &&
-                             value == Value(true);
+        const bool is_pass = reaches_units(*own) && value == Value(true);
         if (is_field_key(key) || key == "d" || is_pass) params.set(key, value);
     }
     return params;
@@ -72,7 +76,7 @@ public:
         // Units inherit from the parameters of passes, which come last.
         for (const Parameter& parameter : declared) {
             if (!parameter.selects_pass || params.has(parameter.name)) continue;
-            if (prefix.empty() || parameter.name != "optimize")
+            if (prefix.empty() || !reaches_units(parameter))
                 choose(parameter, prefix + parameter.name, params);
             if (!params.has(parameter.name))
                 params.set(parameter.name, parameter.default_for(params, parameter.name));
@@ -98,8 +102,7 @@ public:
 private:
     void choose(const Parameter& parameter, const std::string& key, Params& params) const {
         if (!chooser_ || !parameter.is_searched || !parameter.follows_from.empty()) return;
-        // Gates that pay in the owner pay in its units, which inherit them.
-        if (parameter.selects_pass && key.ends_with(".clock_gating")) return;
+
         if (const std::optional<Value> value = chooser_(key, parameter, params)) {
             params.set(parameter.name, *value);
             params.note_given(parameter.name);

@@ -54,16 +54,16 @@ constexpr auto listings = std::to_array<Listing>({
      "t9=t8+t6 t10=H2+L2 t11=H6+t10 t12=t11+t2 t13=H1+L9 t14=t13+t0 t15=H0+L8 t16=t15+L2 C0=L0 "
      "C1=L1 t17=L4+t16 C2=t17+t4 t19=L3+t14 C3=t19+t3 t21=H8+L4 t22=t21+t6 C4=t12+t22 "
      "t24=H9+t3 C5=t9+t24 C6=L0+t12 C7=L1+t9 t28=H4+t16 C8=t11+t28 C9=H3+t14 C10=H8 C11=H9"},
-// The same, with shallower sums.
-{"G3d", 3, Rule::Over::gf4,
-"e0=A5+A3 e1=e0+A1 e2=A2+A0 e3=e2+e0 e4=e2+A4 e5=A4+A2 e6=e5+e3 e7=e5+A5 e8=e7+A1 "
-"e9=e7+e1",
-"A0,A1 e4,e1 e6,e9 e3,e8 A4,A5",
-"t0=H3+L3 t1=H5+t0 t2=H5+H7 t3=L4+L6 t4=t2+t3 t5=L7+t1 t6=t4+t5 t7=L5+L7 t8=H4+H6 "
-"t9=t7+t8 t10=H2+H6 t11=L2+t10 t12=t11+t4 t13=H1+L9 t14=t13+H3 t15=H7+t14 t16=H0+L8 C0=L0 "
-"C1=L1 t17=t16+L2 t18=L4+t17 C2=t18+t7 C3=t15+t6 t21=H8+L4 t22=t21+t9 C4=t12+t22 "
-"t24=H9+t9 C5=t24+t6 C6=L0+t12 t27=L1+t1 C7=t27+t9 t29=t16+H4 C8=t10+t29 C9=H5+t15 C10=H8 "
-"C11=H9"},
+    // The same, with shallower sums.
+    {"G3d", 3, Rule::Over::gf4,
+     "e0=A5+A3 e1=e0+A1 e2=A2+A0 e3=e2+e0 e4=e2+A4 e5=A4+A2 e6=e5+e3 e7=e5+A5 e8=e7+A1 "
+     "e9=e7+e1",
+     "A0,A1 e4,e1 e6,e9 e3,e8 A4,A5",
+     "t0=H3+L3 t1=H5+t0 t2=H5+H7 t3=L4+L6 t4=t2+t3 t5=L7+t1 t6=t4+t5 t7=L5+L7 t8=H4+H6 "
+     "t9=t7+t8 t10=H2+H6 t11=L2+t10 t12=t11+t4 t13=H1+L9 t14=t13+H3 t15=H7+t14 t16=H0+L8 C0=L0 "
+     "C1=L1 t17=t16+L2 t18=L4+t17 C2=t18+t7 C3=t15+t6 t21=H8+L4 t22=t21+t9 C4=t12+t22 "
+     "t24=H9+t9 C5=t24+t6 C6=L0+t12 t27=L1+t1 C7=t27+t9 t29=t16+H4 C8=t10+t29 C9=H5+t15 C10=H8 "
+     "C11=H9"},
 });
 
 class Program {

@@ -28,14 +28,15 @@ bool Aim::add(std::span<const double> figures) {
     for (const auto& [figure, sign, limit] : bounds_)
         miss = std::max(miss, sign * figures[figure] - limit);
     least_miss_ = std::min(least_miss_.value_or(miss), miss);
-if (miss > 0) return least_miss_ == miss;
+    if (miss > 0) return least_miss_ == miss;
     std::vector<double> costs;
     costs.reserve(objectives_.size());
     for (const Term& term : objectives_) costs.push_back(term.sign * figures[term.figure]);
-    if (std::ranges::any_of(front_, [&](const auto& point) { return covers(point, costs); })) return false;
+    if (std::ranges::any_of(front_, [&](const auto& point) { return covers(point, costs); }))
+        return false;
     std::erase_if(front_, [&](const auto& point) { return covers(costs, point); });
     front_.push_back(std::move(costs));
-return true;
+    return true;
 }
 
 double Aim::promise(std::span<const Belief> beliefs) const {

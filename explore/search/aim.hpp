@@ -22,7 +22,7 @@ public:
         : objectives_(std::move(objectives)), bounds_(std::move(bounds)) {}
 
     /// Returns whether the design is on the front so far, or the nearest to the bounds.
-bool add(std::span<const double> figures);
+    bool add(std::span<const double> figures);
     /// How far beyond the front a design is expected to lie, times its chance to be within the
     /// bounds. While none is within them, how much nearer to them it should come.
     double promise(std::span<const Belief> beliefs) const;

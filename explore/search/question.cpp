@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 #include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/split.hpp>
 
 #include <algorithm>
 #include <set>
@@ -20,8 +20,8 @@ using Architectures = std::vector<const arch::Architecture*>;
 
 /// Removes the key, and gives its value or nothing.
 std::string take(arch::Settings& keys, const std::string& key) {
-const auto entry = keys.extract(key);
-return entry ? std::string(trim(entry.mapped())) : "";
+    const auto entry = keys.extract(key);
+    return entry ? std::string(trim(entry.mapped())) : "";
 }
 
 Architectures named(const std::string& list) {
@@ -36,24 +36,24 @@ Architectures named(const std::string& list) {
 }
 
 std::string operation_named(const std::string& typed) {
-for (const std::string& name : models::operation_names()) {
-if (boost::iequals(name, typed)) return name;
-}
-return typed;
+    for (const std::string& name : models::operation_names()) {
+        if (boost::iequals(name, typed)) return name;
+    }
+    return typed;
 }
 
 /// Those that compute it, or else those that may with some parameters.
 Architectures of_operation(const std::string& operation) {
-Architectures found;
-Architectures varying;
-std::set<std::string> operations;
-for (const arch::Architecture* architecture : arch::architectures()) {
-operations.insert(architecture->op);
-if (architecture->op == operation) found.push_back(architecture);
-if (architecture->op_for) varying.push_back(architecture);
-}
-if (!found.empty()) return found;
-if (std::ranges::count(models::operation_names(), operation) > 0) return varying;
+    Architectures found;
+    Architectures varying;
+    std::set<std::string> operations;
+    for (const arch::Architecture* architecture : arch::architectures()) {
+        operations.insert(architecture->op);
+        if (architecture->op == operation) found.push_back(architecture);
+        if (architecture->op_for) varying.push_back(architecture);
+    }
+    if (!found.empty()) return found;
+    if (std::ranges::count(models::operation_names(), operation) > 0) return varying;
     const std::vector<std::string> known(operations.begin(), operations.end());
     throw BadInput(operation.empty()
                        ? fmt::format("op is required; it is one of {}", fmt::join(known, ", "))
@@ -68,7 +68,8 @@ bool changes_nothing(const arch::Parameter& parameter, const std::string& key,
 }
 
 /// Throws BadInput if none takes the key. Leaves only those that can honour it.
-void apply_key(const std::string& key, const std::string& text, const Architectures& all, Architectures& left) {
+void apply_key(const std::string& key, const std::string& text, const Architectures& all,
+               Architectures& left) {
     std::map<std::string, const arch::Parameter*> known;
     for (const arch::Architecture* architecture : all) known.merge(arch::known_keys(*architecture));
     if (!known.contains(key)) {
@@ -113,11 +114,12 @@ Question::Question(arch::Settings keys, int points) : points(points) {
         text += fmt::format(" {}={}", key, value);
     }
     for (const arch::Architecture* architecture : architectures) {
-        const arch::Design design = Space(*architecture, settings_for(*architecture), {}).nearest({}).design;
-if (design.params.has("m")) degree = design.params.integer("m");
-if (op.empty() && design.feasible()) operation = design.operation();
-}
-text = "op=" + operation + text;
+        const arch::Design design =
+            Space(*architecture, settings_for(*architecture), {}).nearest({}).design;
+        if (design.params.has("m")) degree = design.params.integer("m");
+        if (op.empty() && design.feasible()) operation = design.operation();
+    }
+    text = "op=" + operation + text;
 }
 
 arch::Settings Question::settings_for(const arch::Architecture& architecture) const {
@@ -128,14 +130,16 @@ arch::Settings Question::settings_for(const arch::Architecture& architecture) co
 }
 
 bool Question::covers(const arch::Design& design) const {
-// A digit size says nothing of a design whose first unit has none.
-const auto& parameters = design.architecture->parameters;
-const auto unit = std::ranges::find(parameters, arch::Parameter::Kind::unit, &arch::Parameter::kind);
-if (settings.contains("d") && unit != parameters.end() && !settings.contains(unit->name) && design.params.has(unit->name) &&
-arch::find_architecture(design.params.text(unit->name)).find_parameter("d") == nullptr) {
-return false;
-}
-return design.feasible() && design.unused.empty() && design.operation() == operation &&
+    // A digit size says nothing of a design whose first unit has none.
+    const auto& parameters = design.architecture->parameters;
+    const auto unit =
+        std::ranges::find(parameters, arch::Parameter::Kind::unit, &arch::Parameter::kind);
+    if (settings.contains("d") && unit != parameters.end() && !settings.contains(unit->name) &&
+        design.params.has(unit->name) &&
+        arch::find_architecture(design.params.text(unit->name)).find_parameter("d") == nullptr) {
+        return false;
+    }
+    return design.feasible() && design.unused.empty() && design.operation() == operation &&
            (!basis || design.params.basis() == *basis);
 }
 

@@ -23,6 +23,14 @@ double on_log_scale(double value) {
     return std::asinh(value / linear_below);
 }
 
+/// Returns whether the design, if it has figures, leads in any of them.
+bool add_to(std::vector<Aim>& aims, std::span<const double> figures) {
+    if (figures.empty()) return false;
+    bool leads = false;
+    for (Aim& aim : aims) leads = aim.add(figures) || leads;
+    return leads;
+}
+
 Objective counterpart_of(const Goals& goals, const std::string& objective,
                          const TechnologyKind& kind) {
     for (const Constraint& constraint : goals.constraints) {
@@ -51,13 +59,15 @@ Search::Search(Question question, Job common, Goals goals)
     if (const auto clock = question_.settings.find("clock_mhz"); clock != question_.settings.end())
         goals_.constraints.push_back({"fmax_mhz", parse_number(clock->second)});
     set_aims();
-empty_aims_ = aims_;
-std::vector<Constraint> on_parameters = goals_.constraints;
+
+    std::vector<Constraint> on_parameters = goals_.constraints;
     std::erase_if(on_parameters, [&](const Constraint& constraint) {
         return !goals_.is_parameter(constraint.field);
     });
     for (const arch::Architecture* architecture : question_.architectures)
-        families_.emplace_back(question_, *architecture, on_parameters, figures_.size());
+        family_aims_.emplace(
+            &families_.emplace_back(question_, *architecture, on_parameters, figures_.size()),
+            aims_);
 }
 
 std::size_t Search::figure_of(const std::string& name) {
@@ -138,7 +148,7 @@ std::vector<Job> Search::next_round() {
         std::vector<double> expected;
         for (const Belief& belief : family.beliefs(place.member)) expected.push_back(belief.mean);
         if (expected.empty()) unknown_and_awaited.insert(&family);
-        for (Aim& aim : expected.empty() ? std::span<Aim>() : std::span(aims)) aim.add(expected);
+        add_to(aims, expected);
         family.await(place.member);
         jobs.emplace_back(common_).design = family.candidate(place.member).design;
         awaited_.emplace_back(place, jobs.back());
@@ -165,14 +175,12 @@ void Search::learn(std::span<const Record> records) {
         // is not sought so, since it would take every default for a failure.
         const bool is_admitted = goals_.admit_timing(records[i]);
         const bool teaches = is_admitted || goals_.timing == TimingGoal::varying;
-        place.family->learn(place.member, teaches ? figures : std::vector<double>{});
-        for (Aim& aim : figures.empty() || !is_admitted ? std::span<Aim>() : std::span(aims_))
-            aim.add(figures);
-bool leads = false;
-std::vector<Aim>& own = family_aims_.try_emplace(place.family, empty_aims_).first->second;
-for (Aim& aim : figures.empty() || !teaches ? std::span<Aim>() : std::span(own)) leads = aim.add(figures) || leads;
-if (leads) place.family->add_neighbours_of_leader(place.member);
-trials_.push_back({job, records[i], place.family->members()[place.member].wishes});
+        const std::vector<double> lesson = teaches ? figures : std::vector<double>{};
+        place.family->learn(place.member, lesson);
+        if (is_admitted) add_to(aims_, figures);
+        if (add_to(family_aims_.at(place.family), lesson))
+            place.family->add_neighbours_of_leader(place.member);
+        trials_.push_back({job, records[i], place.family->members()[place.member].wishes});
     }
     awaited_.clear();
 }

@@ -61,10 +61,9 @@ private:
     std::vector<std::string> figures_;
     /// The goals' own; and then, for less, the trade against the counterpart.
     std::vector<Aim> aims_;
-    /// The same with no design in them, and with those of one family.
-std::vector<Aim> empty_aims_;
-std::map<const Family*, std::vector<Aim>> family_aims_;
-std::deque<Family> families_;
+    /// The same, with only the designs of one family.
+    std::map<const Family*, std::vector<Aim>> family_aims_;
+    std::deque<Family> families_;
     std::vector<std::pair<Place, Job>> awaited_;
     std::vector<Trial> trials_;
 };

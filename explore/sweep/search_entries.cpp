@@ -38,14 +38,16 @@ std::vector<Axis> axes_of(const JsonNode& entry) {
 
 /// As in `designs`, an architecture ignores the keys that only others of its entry have.
 arch::Settings without_foreign_keys(arch::Settings settings, const JsonNode& entry) {
-    if (!settings.contains("arch") || settings["arch"].find(',') != std::string::npos) return settings;
+    if (!settings.contains("arch") || settings["arch"].find(',') != std::string::npos)
+        return settings;
     const auto has = [](const std::string& architecture, const std::string& key) {
         return arch::known_keys(arch::find_architecture(architecture)).contains(key);
     };
     const std::string own = settings["arch"];
     std::erase_if(settings, [&](const auto& setting) {
         const auto has_it = [&](const JsonNode& other) {
-            return !other.is(JsonNode::Kind::null) && other.text().find(',') == std::string::npos && has(other.text(), setting.first);
+            return !other.is(JsonNode::Kind::null) && other.text().find(',') == std::string::npos &&
+                   has(other.text(), setting.first);
         };
         return setting.first != "basis" && !has(own, setting.first) &&
                std::ranges::any_of(entry.at("arch").items(), has_it);

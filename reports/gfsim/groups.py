@@ -1,7 +1,6 @@
 """Splits a sweep into its groups, and marks in each what a reader should see first."""
 
 import shlex
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import starmap
@@ -166,15 +165,15 @@ def records(rows: pd.DataFrame, names: Iterable[str]) -> list[dict[str, Any]]:
 def name_designs(rows: pd.DataFrame, sweep: pd.DataFrame) -> tuple[list[str], list[str]]:
     """Short names, with just the parameters that tell designs apart, and full argument lists."""
     designs = []
-    seen = defaultdict[tuple[str, str], set[str]](set)
+    seen: dict[tuple[str, str], set[str]] = {}
     for params in records(rows, ["arch", "op", *fields.parameters(sweep), "multipliers"]):
         arch = params.pop("arch")
         # `multipliers` is a parameter of a curve processor, and a result of other designs.
         if params.pop("op", None) != "scalar_mul":
             params.pop("multipliers", None)
         designs.append((arch, params))
-        for name, value in params.items():
-            seen[arch, name].add(str(value))
+    for arch, name in {(arch, name) for arch, params in designs for name in params}:
+        seen[arch, name] = {str(params.get(name)) for own, params in designs if own == arch}
 
     names, arguments = [], []
     for arch, params in designs:

@@ -8,6 +8,7 @@ import loopback_cluster
 import pytest
 
 import gfsim as api
+from gfsim.groups import name_designs
 
 OSU018 = "/usr/share/qflow/tech/osu018/osu018_stdcells.lib"
 
@@ -277,3 +278,8 @@ def test_with_a_library_a_near_miss_is_synthesised(find, run):
     cpd_ns = run("pb-hybrid m=11 d=4 --tech osu018")["cpd_ns"]
     answer = find(f"arch=pb-hybrid m=11 d=4 --where cpd_ns<={cpd_ns / 1.05} --liberty {OSU018}")
     assert (answer["best"] or answer["nearest"])["synth_cpd_ns"] > 0
+
+
+def test_a_report_names_an_optional_parameter_that_tells_designs_apart():
+    frame = api.sweep({"designs": [{"arch": "pb-recursive", "m": 11, "levels": [None, 8]}]})
+    assert name_designs(frame, frame)[0] == ["pb-recursive", "pb-recursive levels=8"]
