@@ -90,6 +90,11 @@ bool may_wait() {
 
 }  // namespace
 
+struct Accelerator::PinDrivers {
+    std::optional<circuit::Driver<PinEngine>> of_buffers;
+    std::optional<circuit::Driver<PinEngine>> of_queues;
+};
+
 Accelerator::Accelerator(const sc_core::sc_module_name& name, const arch::Design& design,
                          const AcceleratorOptions& options)
     : Accelerator(name, std::make_shared<Core>(design), with_bound(options, design)) {}
@@ -355,12 +360,13 @@ void Accelerator::run_at_once(const sc_time& delay) {
 void Accelerator::drive_pins() {
     const sc_time low_time = sc_time::from_value(clock_period_.value() / 2);
     PinEngine engine{*signals_, low_time, clock_period_ - low_time};
-    circuit::Driver driver(core_->circuit().top(), engine);
+    drivers_ = std::make_unique<PinDrivers>();
+    auto& driver = drivers_->of_buffers.emplace(core_->circuit().top(), engine);
     for (;; wait()) {
         if (queues_ && queues_->need_clock()) {
             // What to load is decided as the clock rises, clear of the writes at its fall.
             PinEngine rising{*signals_, sc_core::SC_ZERO_TIME, engine.high_time};
-            circuit::Driver stream(core_->circuit().top(), rising);
+            auto& stream = drivers_->of_queues.emplace(core_->circuit().top(), rising);
             while (queues_->need_clock()) {
                 wait(low_time);
                 clock_queues(PinSide{*signals_, stream});

@@ -127,6 +127,9 @@ private:
 
     std::unique_ptr<ClockedCore> pins_;
     std::unique_ptr<CoreSignals> signals_;
+    /// Not on the stack of drive_pins(), which SystemC never unwinds.
+    struct PinDrivers;
+    std::unique_ptr<PinDrivers> drivers_;
     sc_core::sc_event started_;
 };
 

@@ -4,7 +4,7 @@
 
 #include <rapidjson/encodedstream.h>
 #include <rapidjson/memorystream.h>
-#include <rapidjson/stringbuffer.h>
+#include <rapidjson/ostreamwrapper.h>
 #include <algorithm>
 #include <boost/algorithm/string/join.hpp>
 #include <nlohmann/json.hpp>
@@ -26,11 +26,12 @@ constexpr std::string_view white_space = " \t\r\n";
 std::string to_utf8(std::string_view bytes, const std::string& source_name) {
     rapidjson::MemoryStream memory(bytes.data(), bytes.size());
     rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(memory);
-    rapidjson::StringBuffer output;
+    std::ostringstream stream;
+    rapidjson::OStreamWrapper output(stream);
     using Transcoder = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
     bool is_unicode = true;
     while (is_unicode && input.Peek() != 0) is_unicode = Transcoder::Transcode(input, output);
-    std::string text(output.GetString(), output.GetSize());
+    std::string text = std::move(stream).str();
     if (is_unicode && input.Tell() == bytes.size()) return text;
     throw BadInput(
         fmt::format("{}:{}: this is not Unicode text; save the file as UTF-8, or convert it with "
