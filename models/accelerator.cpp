@@ -46,6 +46,8 @@ std::size_t page_index(std::uint64_t address, std::uint64_t first_page) {
     return (address - first_page) / registers::page_bytes;
 }
 
+}  // namespace
+
 /// The pins, for a driver in a thread.
 struct PinEngine {
     CoreSignals& signals;
@@ -62,6 +64,8 @@ struct PinEngine {
         signals.clk = false;
     }
 };
+
+namespace {
 
 /// How the queues reach the circuit: through its pins, or directly.
 struct PinSide {
