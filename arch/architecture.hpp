@@ -31,6 +31,8 @@ struct Architecture {
     std::function<std::string(const Params&)> op_for;
     /// `build` gives logic without registers, `start` or `done`, and gfsim makes a pipeline of it.
     bool is_bit_parallel = false;
+    /// It gives zero for zero, which its operation may otherwise refuse.
+    bool maps_zero_to_zero = false;
 
     const Parameter* find_parameter(std::string_view parameter) const;
     /// Whether some design of it does.

@@ -140,6 +140,7 @@ private:
 
         const Params from_outer = inherited(params, unit);
         Params inner = from_outer;
+        inner.set_waited_for(!parameter.is_kept_full);
         const auto record = [&] {
             for (const auto& [name, value] : inner.entries()) {
                 const Value* outer = from_outer.find(name);

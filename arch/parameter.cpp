@@ -268,10 +268,10 @@ Parameter core_stages() {
     return integer("stages", "pipeline stages", 1, circuit::max_stages)
         .by_default(1)
         .worth_trying([](const Params& p) {
-            // A unit inherits its field. Its owner waits for its results, so more stages only
-            // cost clocks, each of which is simulated gate by gate.
-            const bool is_unit = !p.was_given("m") && !p.was_given("poly");
-            return is_unit ? std::vector{1, 2, 3} : std::vector{1, 2, 3, 4, 5, 6, 8, 11, 16};
+            // To an owner that waits, more stages only cost clocks, each of which is simulated gate
+            // by gate.
+            return p.is_waited_for() ? std::vector{1, 2, 3}
+                                     : std::vector{1, 2, 3, 4, 5, 6, 8, 11, 16};
         });
 }
 

@@ -59,6 +59,8 @@ struct Parameter {
     bool makes_basis_normal = false;
     /// gfsim acts on it, by a pass over what the architecture has built.
     bool selects_pass = false;
+    /// For a unit: its owner has enough independent operations to fill any pipeline.
+    bool is_kept_full = false;
 
     Parameter by_default(const Value& value) &&;
     Parameter by_default(std::string text, std::function<Value(const Params&)> compute) &&;

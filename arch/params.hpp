@@ -39,6 +39,10 @@ public:
     Basis basis() const { return basis_; }
     void set_basis(Basis basis) { basis_ = basis; }
 
+    /// Of a unit whose owner waits for each result, and so gains little from a deep pipeline.
+    bool is_waited_for() const { return is_waited_for_; }
+    void set_waited_for(bool is_waited_for) { is_waited_for_ = is_waited_for; }
+
     /// For a default that depends on whether an earlier parameter took its own.
     bool was_given(std::string_view name) const;
     void note_given(const std::string& name) { given_.push_back(name); }
@@ -55,6 +59,7 @@ private:
     std::vector<Entry> entries_;
     std::vector<std::string> given_;
     Basis basis_ = Basis::polynomial;
+    bool is_waited_for_ = false;
 };
 
 }  // namespace gfsim::arch

@@ -25,7 +25,7 @@ Ports::Ports(const Block& block)
       end(block.protocol.end.empty() ? none : block.output_index(block.protocol.end)),
       operands(data_ports(block, block.inputs, load)),
       results(data_ports(block, block.outputs, end)) {
-    if (block.protocol.backpressure) {
+    if (block.protocol.stream) {
         throw CircuitError("block '" + block.name + "': gfsim drives no backpressure");
     }
 }

@@ -9,12 +9,12 @@ namespace gfsim::circuit {
 
 /// How to talk to a block. A reset abandons every operation in flight.
 ///
-///     form                 load    end      interval_cycles   backpressure
+///     form                 load    end      interval_cycles   stream
 ///     start and done       start   done
 ///     overlapped           start   done     set
 ///     fixed latency        start
 ///     bare logic                            1
-///     stream               valid   valid    set               set
+///     stream               tvalid  tvalid                     set
 struct Protocol {
     /// The one-bit input whose edge loads an operation. Without one, the inputs always count.
     std::string load = "start";
@@ -29,12 +29,27 @@ struct Protocol {
     /// The inputs that must stay until the end. The others may change after the load.
     std::vector<std::string> held;
 
-    /// One-bit ports: the output that must be high for a load, and the input that takes a result.
-    struct Backpressure {
-        std::string ready;
-        std::string accept;
+    /// An AXI4-Stream port, which carries one input or output of the operation. Byte 0 of a value
+    /// is in the lowest bits of tdata.
+    struct Channel {
+        std::string value;
+        std::string prefix;
+
+        std::string data() const { return prefix + "_tdata"; }
+        std::string valid() const { return prefix + "_tvalid"; }
+        std::string ready() const { return prefix + "_tready"; }
+        std::string last() const { return prefix + "_tlast"; }
     };
-    std::optional<Backpressure> backpressure;
+    /// A message is one or more blocks, of which tlast marks the last, and has one result. A key is
+    /// taken between messages, before a block that is offered with it, and stays until the next key
+    /// or a reset. No output follows an input within a clock. `load` and `end` are the tvalid of
+    /// the message and of the result.
+    struct Stream {
+        Channel key;
+        Channel message;
+        Channel result;
+    };
+    std::optional<Stream> stream;
 
     bool is_bare() const { return load.empty() && end.empty(); }
     /// From the load of an operation with this latency to the earliest next.

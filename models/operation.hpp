@@ -58,6 +58,9 @@ struct Operation {
     bool is_multilinear = false;
     /// Its designs count in the field `multipliers` of those that contain them.
     bool is_product = false;
+    /// The input that is one or more blocks of its port's width, if there is one. Designs then have
+    /// the stream protocol, and users give and see every value as a string of bytes.
+    std::string streamed_input;
 };
 
 /// One of these at namespace scope lets architectures name the operation.
