@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace gfsim::circuit {
+
+struct BusInterface;
 
 /// How to talk to a block. A reset abandons every operation in flight.
 ///
@@ -15,7 +18,11 @@ namespace gfsim::circuit {
 ///     fixed latency        start
 ///     bare logic                            1
 ///     stream               tvalid  tvalid                     set
+///     on a bus                     irq
 struct Protocol {
+    /// If set, the ports are those of this bus, and operations go through its registers.
+    std::shared_ptr<const BusInterface> bus;
+
     /// The one-bit input whose edge loads an operation. Without one, the inputs always count.
     std::string load = "start";
     /// The one-bit output that is high for the one clock in which the results are valid. Without

@@ -32,6 +32,8 @@ struct AcceleratorOptions {
     /// For a circuit that overlaps its operations: how many can be between their write to the
     /// operand queue and their read from the result queue.
     int queue_depth = 64;
+    /// If not, such a circuit has the buffers alone, as it has behind a `bus.protocol`.
+    bool has_queues = true;
 };
 
 /// A circuit behind the registers of register_map.hpp. An operation keeps it busy for latency + 1
@@ -59,14 +61,18 @@ public:
 
     /// Acts at the annotated time.
     void b_transport(Payload& payload, sc_core::sc_time& delay) override;
-    /// Reads any register and writes operands, busy or not, with no side effect. Unless the
-    /// accelerator is at pin level, this shows the outcome of an operation as soon as it starts.
+    /// Reads any register, a secret one too, and writes operands, busy or not, with no side effect.
+    /// Unless the accelerator is at pin level, this shows the outcome of an operation as soon as it
+    /// starts.
     unsigned transport_dbg(Payload& payload) override;
+
+    /// Abandons every operation, clears every register and lowers the interrupt. At pin level it
+    /// is then busy until the circuit has had its reset edge, for two clocks at most.
+    void reset();
 
 private:
     struct Register {
-        enum class Kind { none, control, status, latency, operand, result, queue_status };
-        Kind kind = Kind::none;
+        registers::Kind kind = registers::Kind::none;
         /// From the address to the register's end.
         std::span<unsigned char> bytes;
     };
@@ -95,6 +101,9 @@ private:
     void start(const sc_core::sc_time& delay);
     void run_at_once(const sc_core::sc_time& delay);
     void drive_pins();
+    template <typename Driver>
+    void run_on_pins(Driver& driver);
+    void clear();
 
     /// Ends the operation `delay` from now.
     void finish(std::optional<std::int64_t> latency, const sc_core::sc_time& delay);
@@ -106,6 +115,7 @@ private:
     std::int64_t max_latency_cycles_;
     bool decoupled_;
 
+    registers::Map map_;
     std::vector<Bits> operands_;
     std::vector<Bits> results_;
     std::vector<std::span<std::uint64_t>> input_words_;  ///< where the core reads its operands
@@ -131,6 +141,7 @@ private:
     struct PinDrivers;
     std::unique_ptr<PinDrivers> drivers_;
     sc_core::sc_event started_;
+    bool awaits_reset_ = false;
 };
 
 }  // namespace gfsim::models

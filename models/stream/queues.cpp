@@ -80,4 +80,9 @@ void Queues::abandon() {
     in_flight_ = 0;
 }
 
+void Queues::clear() {
+    abandon();
+    results_.clear();
+}
+
 }  // namespace gfsim::models

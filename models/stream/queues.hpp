@@ -38,6 +38,8 @@ public:
     void deliver(Entry results);
     /// Drops every operation that has no result yet.
     void abandon();
+    /// Drops the results too.
+    void clear();
 
 private:
     std::size_t room() const;

@@ -458,6 +458,77 @@ TEST_CASE("a pipeline keeps the buffers, and its queues take only whole operatio
         {{.is_pipeline = true}});
 }
 
+TEST_CASE("a reset at any moment clears every register, and the next operation is right") {
+    in_every_style(
+        [](Bench& bench) {
+            for (int time_ns = 0; time_ns <= 60; time_ns += 5) {
+                CAPTURE(time_ns);
+                bench.start_product();
+                bench.rest(ns(time_ns));
+                bench.device.reset();
+                bench.rest(ns(100));
+                CHECK_FALSE(bench.interrupt.read());
+                for (const auto address : {registers::status, registers::latency,
+                                           registers::operand(0), registers::result(0)}) {
+                    CHECK(bench.read(address) == 0);
+                }
+                bench.start_product();
+                bench.rest(ns(60));
+                CHECK(bench.interrupt.read());
+                CHECK(bench.read(registers::result(0)) == 0xc1);
+            }
+        },
+        {{}, {.is_pipeline = true}});
+}
+
+TEST_CASE("a reset empties the queues") {
+    in_every_style(
+        [](Bench& bench) {
+            bench.write(registers::operand_queue, 0x0302'1357'8357, 6);
+            bench.rest(ns(47));
+            bench.device.reset();
+            bench.rest(ns(100));
+            CHECK(bench.read(registers::queue_status) == 0);
+            CHECK(bench.read(registers::queue_status + 4) == 64);
+            bench.write(registers::operand_queue, 0x8357, 2);
+            bench.rest(ns(40));
+            CHECK(bench.try_read(registers::result_queue, 1) == tlm::TLM_OK_RESPONSE);
+            CHECK(bench.data == 0xc1);
+        },
+        {{.is_pipeline = true}});
+}
+
+TEST_CASE("a secret operand reads as zero, except by debug transport, until a reset clears it") {
+    Accelerator device("device", arch::resolve("gnb-exp", {{"m", "11"}}));
+    struct Owner : sc_module {
+        Initiator port{"port"};
+        explicit Owner(const sc_module_name& name) : sc_module(name) {}
+    } owner("owner");
+    Initiator& port = owner.port;
+    port.socket.bind(device.socket);
+    run_script([&] {
+        ReusedPayload payload;
+        const auto access = [&](tlm::tlm_command command, const char* name, std::uint16_t value) {
+            sc_time delay;
+            port.b_transport(payload.prepare(command, device.offset_of(name), &value, 2), delay);
+            return value;
+        };
+        const auto debug = [&](const char* name) {
+            std::uint16_t value = 1;
+            port.transport_dbg(
+                payload.prepare(tlm::TLM_READ_COMMAND, device.offset_of(name), &value, 2));
+            return value;
+        };
+        access(tlm::TLM_WRITE_COMMAND, "a", 0x123);
+        access(tlm::TLM_WRITE_COMMAND, "p", 0x456);
+        CHECK(access(tlm::TLM_READ_COMMAND, "a", 1) == 0x123);
+        CHECK(access(tlm::TLM_READ_COMMAND, "p", 1) == 0);
+        CHECK(debug("p") == 0x456);
+        device.reset();
+        CHECK(debug("p") == 0);
+    });
+}
+
 TEST_CASE("a circuit that does not overlap has no queues") {
     in_every_style([](Bench& bench) {
         CHECK(bench.write(registers::operand_queue, 0, 2) == tlm::TLM_ADDRESS_ERROR_RESPONSE);
