@@ -1,6 +1,7 @@
 #include "arch/architecture.hpp"
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 #include <map>
@@ -18,6 +19,11 @@ std::multimap<std::string, Architecture>& registry() {
     return by_lower_case_name;
 }
 
+auto& design_file_opener() {
+    static std::function<const Architecture&(const std::string&)> open;
+    return open;
+}
+
 }  // namespace
 
 const Parameter* Architecture::find_parameter(std::string_view parameter) const {
@@ -33,7 +39,7 @@ bool Architecture::works_in(Basis basis) const {
     return basis == Basis::normal || normal->applies;
 }
 
-Registration::Registration(Architecture architecture) {
+Architecture with_passes(Architecture architecture) {
     std::vector<Parameter> passes{optimize()};
     if (architecture.is_bit_parallel)
         passes.insert(passes.end(), {pipeline_stages(), end_registers()});
@@ -42,8 +48,20 @@ Registration::Registration(Architecture architecture) {
         if (architecture.find_parameter(pass.name) == nullptr)
             architecture.parameters.push_back(pass);
     }
+    return architecture;
+}
+
+Registration::Registration(Architecture architecture) {
     std::string key = boost::to_lower_copy(architecture.name);
-    registry().emplace(std::move(key), std::move(architecture));
+    registry().emplace(std::move(key), with_passes(std::move(architecture)));
+}
+
+bool is_design_file(std::string_view name) {
+    return boost::iends_with(trim(name), ".json") || name.find('/') != name.npos;
+}
+
+void open_design_files_with(std::function<const Architecture&(const std::string&)> open) {
+    design_file_opener() = std::move(open);
 }
 
 std::vector<const Architecture*> architectures() {
@@ -58,6 +76,8 @@ const Architecture& find_architecture(std::string_view name) {
         throw std::logic_error("two architectures are registered as " + quote(name));
     }
     if (const auto found = registry().find(key); found != registry().end()) return found->second;
+    if (is_design_file(name) && design_file_opener())
+        return design_file_opener()(std::string(trim(name)));
     std::vector<std::string> names;
     for (const Architecture* architecture : architectures()) names.push_back(architecture->name);
     throw BadInput(unknown_name("architecture", name, names));

@@ -31,14 +31,25 @@ struct Architecture {
     std::function<std::string(const Params&)> op_for;
     /// `build` gives logic without registers, `start` or `done`, and gfsim makes a pipeline of it.
     bool is_bit_parallel = false;
+    /// Only where an owner, which may restart it at any time, needs another circuit than `build`'s.
+    std::function<circuit::Block(const Params&)> build_as_unit;
+
+    /// For an imported design: the path of its design file, and a digest of all that it reads.
+    std::string file;
+    std::function<std::string(const Params&)> digest;
     /// It gives zero for zero, which its operation may otherwise refuse.
     bool maps_zero_to_zero = false;
 
+    /// What find_architecture() knows it by.
+    const std::string& address() const { return file.empty() ? name : file; }
     const Parameter* find_parameter(std::string_view parameter) const;
     /// Whether some design of it does.
     bool works_in(Basis basis) const;
     std::string operation(const Params& params) const { return op_for ? op_for(params) : op; }
 };
+
+/// With the parameters of the passes that apply to it.
+Architecture with_passes(Architecture architecture);
 
 /// One of these at namespace scope adds an architecture to every command.
 struct Registration {
@@ -47,6 +58,12 @@ struct Registration {
 
 /// In the order of their names.
 std::vector<const Architecture*> architectures();
+
+/// Whether the text is a path, which can stand for a name.
+bool is_design_file(std::string_view name);
+
+/// Says how find_architecture() opens a design file. The architecture must last.
+void open_design_files_with(std::function<const Architecture&(const std::string& path)> open);
 
 /// Ignores case. Throws BadInput, with the nearest name, if there is none.
 const Architecture& find_architecture(std::string_view name);

@@ -111,7 +111,9 @@ Block built(const Architecture& architecture, const Params& params) {
     return architecture.build(params);
 }
 
-Block assemble(const Architecture& architecture, const Params& params) {
+enum class Use : std::uint8_t { alone, as_unit };
+
+Block assemble(const Architecture& architecture, const Params& params, Use use) {
     const bool optimizes = pass_setting<bool>(architecture, params, optimize());
     const int stages = pass_setting<int>(architecture, params, pipeline_stages());
     const bool has_registers = pass_setting<bool>(architecture, params, end_registers());
@@ -119,7 +121,9 @@ Block assemble(const Architecture& architecture, const Params& params) {
         throw Infeasible(fmt::format("stages={} needs registers=true", stages));
     }
 
-    Block block = built(architecture, params);
+    Block block = use == Use::as_unit && architecture.build_as_unit
+                      ? architecture.build_as_unit(params)
+                      : built(architecture, params);
     if (!architecture.is_bit_parallel) {
         if (!block.declares_protocol && takes_a_load_at_every_edge(block))
             block.protocol.interval_cycles = 1;
@@ -140,14 +144,19 @@ Block gated_on_request(const Architecture& architecture, const Params& params, B
     return block;
 }
 
+Block holding_its_inputs(const Architecture& architecture, const Params& params, Use use) {
+    return gated_on_request(architecture, params, standalone(assemble(architecture, params, use)));
+}
+
 }  // namespace
 
 Block assemble_alone(const Architecture& architecture, const Params& params) {
-    return gated_on_request(architecture, params, standalone(assemble(architecture, params)));
+    return holding_its_inputs(architecture, params, Use::alone);
 }
 
 Block assemble_unit(const Architecture& architecture, const Params& params) {
-    Block block = gated_on_request(architecture, params, assemble(architecture, params));
+    Block block =
+        gated_on_request(architecture, params, assemble(architecture, params, Use::as_unit));
     if (block.protocol.is_bare()) {
         throw Infeasible(fmt::format("as a unit, {} needs registers=true", architecture.name));
     }
@@ -161,7 +170,7 @@ Block assemble_unit(const Architecture& architecture, const Params& params) {
 TimedUnit assemble_timed_unit(const Architecture& architecture, const Params& params,
                               int levels_after) {
     if (!architecture.is_bit_parallel) {
-        const BlockPtr block = share(assemble_alone(architecture, params));
+        const BlockPtr block = share(holding_its_inputs(architecture, params, Use::as_unit));
         const int latency = latency_as_unit(architecture, block);
         return {block, latency + 1, static_cast<int>(block->protocol.edges_to_next_load(latency))};
     }

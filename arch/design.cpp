@@ -221,7 +221,7 @@ Params Design::all_params() const {
 }
 
 std::string Design::to_string() const {
-    return architecture->name + " " + all_params().to_string();
+    return architecture->address() + " " + all_params().to_string();
 }
 
 Design resolve(std::string_view architecture, const Settings& settings) {
@@ -294,6 +294,16 @@ Params unit_params(const Params& params, const std::string& name) {
         if (key.starts_with(prefix)) inner.set(key.substr(prefix.size()), value);
     }
     return inner;
+}
+
+void for_each_part(const Architecture& architecture, const Params& params,
+                   const std::function<void(const Architecture&, const Params&)>& visit) {
+    visit(architecture, params);
+    for (const Parameter& parameter : architecture.parameters) {
+        if (parameter.kind != Parameter::Kind::unit || !params.has(parameter.name)) continue;
+        for_each_part(find_architecture(params.text(parameter.name)),
+                      unit_params(params, parameter.name), visit);
+    }
 }
 
 circuit::BlockPtr build_unit(const Params& params, const std::string& name) {

@@ -68,6 +68,10 @@ circuit::BlockPtr build(const Design& design);
 /// The parameters of the sub-unit that the parameter `name` selects.
 Params unit_params(const Params& params, const std::string& name);
 
+/// A feasible design, and each unit within it.
+void for_each_part(const Architecture& architecture, const Params& params,
+                   const std::function<void(const Architecture&, const Params&)>& visit);
+
 /// The block of the sub-unit that the parameter `name` selects, for an architecture to instantiate.
 circuit::BlockPtr build_unit(const Params& params, const std::string& name);
 

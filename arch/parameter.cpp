@@ -156,7 +156,7 @@ Value Parameter::parse(const std::string& shown_name, const std::string& text) c
         case Kind::unit:
             break;
         }
-        return find_architecture(text).name;
+        return find_architecture(text).address();
     } catch (const BadInput& error) {
         throw BadInput(fmt::format("{}: {}", shown_name, error.what()));
     }

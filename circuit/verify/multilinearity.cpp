@@ -2,178 +2,196 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
-#include <utility>
-
 #include "circuit/driver.hpp"
+#include "circuit/verify/cancelling_algebra.hpp"
+#include "circuit/verify/unrolling.hpp"
 
 namespace gfsim::circuit {
+namespace terms {
 namespace {
 
-/// A set of kinds of term. The constant term is known exactly; for the others, a mark says that
-/// there may be some.
-using Terms = std::uint8_t;
+constexpr const char* never_done = "done never rises";
 
-constexpr Terms zero = 0;
-constexpr Terms one = 1;
-constexpr Terms in_first = 2;   ///< a bit of the first operand
-constexpr Terms in_second = 4;  ///< a bit of the second
-constexpr Terms in_both = 8;    ///< a product of one bit of each
-/// A higher power, or a value from before the load edge or from the inputs after it.
-constexpr Terms anything = 16;
-constexpr int term_sets = 32;
-
-constexpr Terms add(Terms a, Terms b) {
-    return ((a | b) & ~one) | ((a ^ b) & one);
-}
-
-/// Mark i stands for the set i of operands, so the product of two terms is at the union.
-constexpr Terms multiply(Terms a, Terms b) {
-    if (a == zero || b == zero) return zero;
-    Terms product = (a | b) & anything;
-    for (int i = 0; i < 4; ++i) {
-        for (int j = 0; j < 4; ++j) {
-            if ((a >> i & b >> j & 1) != 0) product |= (i & j) != 0 ? anything : 1 << (i | j);
-        }
-    }
-    return product;
-}
-
-constexpr auto products = [] {
-    std::array<std::array<Terms, term_sets>, term_sets> table{};
-    for (Terms a = 0; a < term_sets; ++a) {
-        for (Terms b = 0; b < term_sets; ++b) table[a][b] = multiply(a, b);
-    }
-    return table;
-}();
-
-Terms evaluate(GateKind kind, Terms a, Terms b, Terms c) {
-    switch (kind) {
-    case GateKind::and2:
-        return products[a][b];
-    case GateKind::xor2:
-        return add(a, b);
-    case GateKind::or2:
-        return add(products[add(a, one)][add(b, one)], one);
-    case GateKind::inverter:
-        return add(a, one);
-    case GateKind::mux2:
-        break;
-    }
-    return add(products[a][b], products[add(a, one)][c]);
-}
-
-class Unrolling {
+template <typename Algebra>
+class Argument {
 public:
-    explicit Unrolling(const FlatNetlist& flat) : flat_(flat), nets_(flat.net_count(), anything) {
-        nets_[low_net] = zero;
-        nets_[high_net] = one;
-    }
+    Argument(const Block& top, const FlatNetlist& flat, Algebra& algebra)
+        : top_(top), algebra_(algebra), unrolling_(flat, algebra), driver_(top, unrolling_) {}
 
-    Terms output(int port, int bit) {
-        settle();
-        return nets_[flat_.outputs[port][bit]];
-    }
-    Terms level(int port) { return output(port, 0); }
-
-    void set_reset(bool high) { fill(reset_net, reset_net + 1, high ? one : zero); }
-    void set_level(int port, bool high) { set_input(port, high ? one : zero); }
-    void set_level(int port, Terms value) { set_input(port, value); }
-    void forget() { fill(flat_.first_flip_flop, flat_.first_gate, anything); }
-    void set_input(int port, Terms value) {
-        fill(flat_.inputs[port], flat_.inputs[port + 1], value);
-    }
-
-    void step() {
-        settle();
-        next_.clear();
-        for (const Net net : flat_.flip_flop_inputs) {
-            next_.push_back(net == unused_net ? anything : nets_[net]);
+    Multilinearity make(std::int64_t max_latency_cycles) {
+        driver_.reset();
+        const State after_reset = unrolling_.state();
+        load();
+        for (; !driver_.has_ended(); ++latency_) {
+            if (latency_ == max_latency_cycles) return {never_done};
+            idle(true);
         }
-        std::ranges::copy(next_, nets_.begin() + flat_.first_flip_flop);
-        is_settled_ = false;
+        if (const std::string alone = obstacle(); !alone.empty())
+            return {alone, has_ended() ? latency_ : -1};
+
+        const std::string later = from_any_state();
+        if (later.empty()) return {"", latency_};
+        if (top_.protocol.edges_to_next_load(latency_) <= latency_)
+            return {"with other operations in flight, " + later, latency_};
+        if constexpr (std::same_as<Algebra, CancellingAlgebra>) {
+            if (from_each_idle_state(after_reset)) return {"", latency_};
+        }
+        return {"a later operation may depend on what an earlier one has left in the registers",
+                latency_};
     }
 
 private:
-    void fill(Net first, Net end, Terms value) {
-        std::fill(nets_.begin() + first, nets_.begin() + end, value);
-        is_settled_ = false;
-    }
+    using State = typename Unrolling<Algebra>::State;
 
-    void settle() {
-        if (std::exchange(is_settled_, true)) return;
-        Net net = flat_.first_gate;
-        for (const Gate& gate : flat_.gates) {
-            const auto [a, b, c] = gate.inputs;
-            nets_[net++] = evaluate(gate.kind, nets_[a], nets_[b], nets_[c]);
+    void set_operands(bool are_loaded, bool are_held) {
+        for (int operand = 0; const Ports::Data& port : driver_.ports().operands) {
+            are_loaded || (are_held && port.is_held) ? unrolling_.set_operand(port.index, operand)
+                                                     : unrolling_.forget_input(port.index);
+            ++operand;
         }
     }
 
-    bool is_settled_ = false;
-    const FlatNetlist& flat_;
-    std::vector<Terms> nets_;
-    std::vector<Terms> next_;
-};
+    void load() {
+        set_operands(true, true);
+        driver_.load();
+        set_operands(false, true);
+    }
 
-}  // namespace
+    /// The inputs may be other in every clock.
+    void idle(bool are_held) {
+        driver_.edge(false);
+        set_operands(false, are_held);
+    }
 
-Multilinearity show_multilinear(const Block& top, const FlatNetlist& flat,
-                                std::int64_t max_latency_cycles) {
-    Unrolling unrolling(flat);
-    Driver driver(top, unrolling);
-    const std::vector<Ports::Data>& operands = driver.ports().operands;
-    if (operands.empty() || operands.size() > 2)
-        return {"the block does not have one or two operands"};
-    const Terms allowed = operands.size() == 1 ? in_first : in_both;
+    bool has_ended() { return driver_.ports().end == Ports::none || driver_.end_level() == one; }
 
-    const auto set_operands = [&](bool are_ours) {
-        for (const Ports::Data& operand : operands) {
-            const Terms own = &operand == operands.data() ? in_first : in_second;
-            unrolling.set_input(operand.index, are_ours || operand.is_held ? own : anything);
-        }
-    };
-    const auto load = [&] {
-        set_operands(true);
-        driver.load();
-        set_operands(false);
-    };
-    const auto obstacle = [&](std::int64_t edges) -> std::string {
-        if (driver.ports().end != Ports::none && driver.end_level() != one) {
+    std::string obstacle() {
+        if (!has_ended())
             return fmt::format("after edge {}, done may depend on the operands or on stale state",
-                               edges);
-        }
-        for (const Ports::Data& result : driver.ports().results) {
+                               latency_);
+        for (const Ports::Data& result : driver_.ports().results) {
             for (int bit = 0; bit < result.width; ++bit) {
-                if ((unrolling.output(result.index, bit) & ~allowed) == 0) continue;
+                if ((unrolling_.output(result.index, bit) & anything) == 0) continue;
                 return fmt::format("{}[{}] may not be {} in the operands", result.name, bit,
-                                   allowed == in_both ? "bilinear" : "linear");
+                                   driver_.ports().operands.size() == 2 ? "bilinear" : "linear");
             }
         }
         return "";
-    };
-
-    driver.reset();
-    load();
-    const std::optional<std::int64_t> latency = driver.wait(max_latency_cycles);
-    if (!latency) return {"done never rises"};
-    const std::optional<int> interval = top.protocol.interval_cycles;
-    if (const std::string alone = obstacle(*latency); !alone.empty() || !interval) {
-        const bool ends_then = driver.ports().end == Ports::none || driver.end_level() == one;
-        return {alone, ends_then ? *latency : -1};
     }
 
-    // Again from any state, and with any loads that keep the interval. A result that then holds
-    // nothing of theirs is the one that it is alone.
-    unrolling.forget();
-    for (int edge = 1; edge < *interval; ++edge) driver.edge(false);
-    load();
-    for (std::int64_t edge = 1; edge <= *latency; ++edge) {
-        if (edge >= *interval) driver.offer(anything);
-        driver.edge(false);
+    /// With any loads that keep the interval. A result that then holds nothing of theirs is the one
+    /// that it is alone.
+    std::string from_any_state() {
+        const std::optional<int> interval = top_.protocol.interval_cycles;
+        unrolling_.forget_state();
+        set_operands(false, false);
+        for (int edge = 1; edge < interval.value_or(0); ++edge) idle(false);
+        load();
+        for (std::int64_t edge = 1; edge <= latency_; ++edge) {
+            if (!interval && may_have_ended()) return "done may rise early";
+            if (interval && edge >= *interval) driver_.offer(anything);
+            idle(true);
+        }
+        driver_.offer(false);
+        return obstacle();
     }
-    const std::string overlapped = obstacle(*latency);
-    return {overlapped.empty() ? "" : "with other operations in flight, " + overlapped, *latency};
+
+    bool may_have_ended() {
+        return driver_.ports().end != Ports::none && driver_.end_level() != zero;
+    }
+
+    /// For a block that takes no load while it is busy. `loaded` stands for the state after the
+    /// load edge of every operation, and is weakened until one run from it leads to nothing new.
+    bool from_each_idle_state(const State& after_reset) {
+        State loaded;
+        add_loads_after(after_reset, loaded);
+        do {
+            unrolling_.set_state(loaded);
+            set_operands(false, true);
+            for (std::int64_t edge = 0; edge < latency_; ++edge) {
+                if (may_have_ended()) return false;
+                idle(true);
+            }
+            if (!obstacle().empty()) return false;
+            for (auto edge = latency_ + 1; edge < top_.protocol.edges_to_next_load(latency_);
+                 ++edge)
+                idle(false);
+        } while (add_loads_after(unrolling_.state(), loaded));
+        return true;
+    }
+
+    /// After any number of idle clocks: the first few one by one, and the rest together.
+    bool add_loads_after(const State& state, State& loaded) {
+        constexpr int separate_clocks = 16;
+        State resting = only(state, one);
+        bool has_changed = false;
+        for (int clock = 0; clock <= separate_clocks; ++clock) {
+            while (clock == separate_clocks && weaken(resting, after_idle_clock(resting))) {
+            }
+            unrolling_.set_state(resting);
+            load();
+            const State now = only(unrolling_.state(), anything - 1);
+            if (loaded.empty()) loaded = now;
+            has_changed |= weaken(loaded, now);
+            resting = after_idle_clock(resting);
+        }
+        return has_changed;
+    }
+
+    State after_idle_clock(const State& state) {
+        unrolling_.set_state(state);
+        set_operands(false, false);
+        idle(false);
+        return only(unrolling_.state(), one);
+    }
+
+    /// Flip-flops with other kinds of term become unknown.
+    State only(State state, Terms kept) {
+        for (auto& value : state) {
+            if ((algebra_.terms_of(value) & ~kept) != 0) value = algebra_.unknown();
+        }
+        return state;
+    }
+
+    /// Forgets whatever is not the same in the other, and says whether there was any.
+    bool weaken(State& state, const State& other) {
+        bool has_changed = false;
+        for (std::size_t i = 0; i < state.size(); ++i) {
+            if ((algebra_.terms_of(state[i]) & anything) != 0 ||
+                algebra_.terms_of(algebra_.gate(GateKind::xor2, state[i], other[i], {})) == zero)
+                continue;
+            state[i] = algebra_.unknown();
+            has_changed = true;
+        }
+        return has_changed;
+    }
+
+    const Block& top_;
+    Algebra& algebra_;
+    Unrolling<Algebra> unrolling_;
+    Driver<Unrolling<Algebra>> driver_;
+    std::int64_t latency_ = 0;
+};
+
+}  // namespace
+}  // namespace terms
+
+Multilinearity show_multilinear(const Block& top, const FlatNetlist& flat,
+                                std::int64_t max_latency_cycles) {
+    const std::size_t operands = Ports(top).operands.size();
+    if (operands == 0 || operands > 2) return {"the block does not have one or two operands"};
+    terms::KindAlgebra kinds;
+    Multilinearity quick = terms::Argument(top, flat, kinds).make(max_latency_cycles);
+    if (quick.obstacle.empty() || quick.obstacle == terms::never_done) return quick;
+    try {
+        terms::CancellingAlgebra expressions;
+        Multilinearity thorough = terms::Argument(top, flat, expressions).make(max_latency_cycles);
+        if (!thorough.obstacle.empty()) thorough.suspects = expressions.rare_events();
+        return thorough;
+    } catch (const std::length_error&) {
+        quick.obstacle += ", and the circuit is too large to look for terms that cancel";
+        return quick;
+    }
 }
 
 }  // namespace gfsim::circuit

@@ -8,21 +8,28 @@
 
 namespace gfsim::circuit {
 
+/// Operands are numbered in the order of their names.
+struct OperandBit {
+    int operand;
+    int bit;
+    bool is_high;
+};
+
 /// What unrolling one operation shows without trying any operand.
 struct Multilinearity {
     /// Why it could not be shown; empty if it was.
     std::string obstacle;
     /// Negative if `done` does not rise at a fixed edge.
     std::int64_t latency_cycles = -1;
+    /// Parts of operands that may be behind the obstacle.
+    std::vector<std::vector<OperandBit>> suspects;
 };
 
 /// Shows that `done` rises at the same edge for all operands, and that every other output is then
-/// linear in each of the block's one or two operands. That holds whatever the registers held
-/// before the reset, whatever the inputs do after the load edge, and whatever other operations are
-/// in flight.
-///
-/// Each net is followed through the clocks as the kinds of term that its polynomial in the
-/// operands' bits may have. The method is sound, and blind to terms that cancel.
+/// one function of them, of degree at most one in each of the block's one or two operands. That
+/// holds whatever the registers held before the reset, whatever the inputs do after the load edge,
+/// and whatever other operations came before or are in flight. The method is sound, and may fail
+/// on a circuit that is right.
 Multilinearity show_multilinear(const Block& top, const FlatNetlist& flat,
                                 std::int64_t max_latency_cycles);
 

@@ -25,9 +25,12 @@ void check_design(const arch::Design& design, models::Generator& generator, bool
 
 int check(const Arguments& arguments) {
     const std::vector<std::string>& operands = arguments.operands(1, Arguments::any_number);
-    const bool is_given = operands.size() > 1;
+    // Nothing tells which values of a module's parameters go together.
+    const bool is_given = operands.size() > 1 || arch::is_design_file(operands.front());
     if (is_given && arguments.has("designs")) {
-        throw BadInput("--designs draws the parameters at random, so it takes no KEY=VALUE");
+        throw BadInput(
+            "--designs draws the parameters at random, so it takes no KEY=VALUE and no design "
+            "file");
     }
     const arch::Architecture& architecture = arch::find_architecture(operands.front());
     const std::int64_t count =

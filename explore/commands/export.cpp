@@ -5,6 +5,7 @@
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "circuit/verilog/verilog.hpp"
 #include "explore/cli/design_arguments.hpp"
 #include "explore/installation.hpp"
@@ -38,6 +39,7 @@ std::string default_name(const arch::Design& design) {
     }
     std::ranges::replace_if(
         name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+    if (!is_identifier(name)) name.insert(0, "_");
     if (name.size() <= max_length) return name;
     return fmt::format("{}_{}", name.substr(0, max_length - digest_digits - 1),
                        Digest::of(name).to_hex().substr(0, digest_digits));
@@ -45,7 +47,7 @@ std::string default_name(const arch::Design& design) {
 
 /// What the files are, for whoever finds them in a project.
 std::string header(const arch::Design& design, const circuit::Circuit& circuit) {
-    std::string command = "gfsim export " + design.architecture->name;
+    std::string command = "gfsim export " + shell_word(design.architecture->address());
     for (const auto& [key, value] : design.params.entries()) {
         command += " " + shell_word(key + "=" + arch::to_text(value));
     }

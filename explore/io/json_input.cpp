@@ -23,22 +23,6 @@ constexpr std::size_t max_file_bytes = 10'000'000;
 constexpr std::size_t max_depth = 64;
 constexpr std::string_view white_space = " \t\r\n";
 
-std::string to_utf8(std::string_view bytes, const std::string& source_name) {
-    rapidjson::MemoryStream memory(bytes.data(), bytes.size());
-    rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(memory);
-    std::ostringstream stream;
-    rapidjson::OStreamWrapper output(stream);
-    using Transcoder = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
-    bool is_unicode = true;
-    while (is_unicode && input.Peek() != 0) is_unicode = Transcoder::Transcode(input, output);
-    std::string text = std::move(stream).str();
-    if (is_unicode && input.Tell() == bytes.size()) return text;
-    throw BadInput(
-        fmt::format("{}:{}: this is not Unicode text; save the file as UTF-8, or convert it with "
-                    "iconv from its code page",
-                    source_name, 1 + std::ranges::count(text, '\n')));
-}
-
 /// One past the string that opens at `start`.
 std::size_t end_of_string(std::string_view text, std::size_t start) {
     std::size_t at = start + 1;
@@ -230,6 +214,22 @@ std::string JsonNode::to_json_text() const {
     }
     return is(Kind::object) ? "{" + boost::join(parts, ",") + "}"
                             : "[" + boost::join(parts, ",") + "]";
+}
+
+std::string to_utf8(std::string_view bytes, const std::string& source_name) {
+    rapidjson::MemoryStream memory(bytes.data(), bytes.size());
+    rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(memory);
+    std::ostringstream stream;
+    rapidjson::OStreamWrapper output(stream);
+    using Transcoder = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
+    bool is_unicode = true;
+    while (is_unicode && input.Peek() != 0) is_unicode = Transcoder::Transcode(input, output);
+    std::string text = std::move(stream).str();
+    if (is_unicode && input.Tell() == bytes.size()) return text;
+    throw BadInput(
+        fmt::format("{}:{}: this is not Unicode text; save the file as UTF-8, or convert it with "
+                    "iconv from its code page",
+                    source_name, 1 + std::ranges::count(text, '\n')));
 }
 
 JsonNode parse_json(std::string_view bytes, const std::string& source_name) {

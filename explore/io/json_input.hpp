@@ -26,6 +26,8 @@ public:
     /// Of a member of an object; else empty.
     const std::string& key() const { return parent_->key_at(index_); }
 
+    /// The text as a path that the file gives, which leads from the file's own folder.
+    std::filesystem::path path() const;
     /// A string, or a number or true or false as it was written.
     const std::string& text() const;
     double number() const;
@@ -87,6 +89,9 @@ private:
     int line_ = 1;
     int column_ = 1;
 };
+
+/// From any encoding of Unicode, without a byte-order mark. Throws BadInput for other bytes.
+std::string to_utf8(std::string_view bytes, const std::string& source_name);
 
 /// `source_name` stands for the text in messages. Refuses a key that comes twice in an object, and
 /// nesting more than 64 deep.

@@ -19,6 +19,12 @@ const std::string& JsonNode::text() const {
     return value_->text;
 }
 
+std::filesystem::path JsonNode::path() const {
+    const Container* file = parent_;
+    while (file->parent != nullptr) file = file->parent;
+    return std::filesystem::path(file->keys.front()).parent_path() / trim(text());
+}
+
 double JsonNode::number() const {
     if (const std::optional<double> value = parse_number(value_->text)) return *value;
     refuse_as_not("a number");

@@ -7,6 +7,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -68,10 +69,26 @@ std::string short_text(const arch::Design& design) {
         auto setting = settings.extract(name);
         if (!resolves_to(design, settings)) settings.insert(std::move(setting));
     }
-    std::string text = design.architecture->name;
+    std::string text = shell_word(design.architecture->address());
     for (const auto& [name, value] : entries) {
-        if (settings.contains(name))
-            text.append(" ").append(name).append("=").append(settings[name]);
+        if (settings.contains(name)) text += " " + shell_word(name + "=" + settings[name]);
+    }
+    return text;
+}
+
+std::string short_text(const Record& record) {
+    const std::string file = record.text("design_file");
+    if (file.empty())
+        return short_text({&arch::find_architecture(record.text("arch")), record.params});
+    // The file may have changed or gone since, so its defaults are not relied on.
+    const arch::Architecture passes = arch::with_passes({.is_bit_parallel = true});
+    std::string text = shell_word(file);
+    const auto common = arch::known_keys(passes);
+    for (const auto& [name, value] : record.params.entries()) {
+        const auto parameter = common.find(name);
+        const bool is_usual =
+            parameter != common.end() && parameter->second->default_text == arch::to_text(value);
+        if (!is_usual) text += " " + shell_word(name + "=" + arch::to_text(value));
     }
     return text;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "arch/design.hpp"
+#include "explore/point/record.hpp"
 
 // Designs and their parameters as a user types them.
 
@@ -26,5 +27,6 @@ bool is_platform_parameter(const std::string& name);
 /// "gnb-dl-pipo m=163 d=8": a design without the parameters that have their defaults.
 /// The curve or else the field degree, and the digit size, always stay.
 std::string short_text(const arch::Design& design);
+std::string short_text(const Record& record);
 
 }  // namespace gfsim::explore

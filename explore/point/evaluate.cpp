@@ -152,6 +152,7 @@ Record unmeasured(const Job& job, Status status, std::string_view reason) {
     const arch::Design& design = job.design;
     Record record;
     record.set("arch", design.architecture->name);
+    record.set("design_file", design.architecture->file);
     record.set("op", design.feasible() ? design.operation() : design.architecture->op);
     record.set("technology", job.technology->name);
     record.set_status(status, reason);

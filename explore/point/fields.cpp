@@ -86,6 +86,7 @@ constexpr auto fields = std::to_array<Field>({
     {"multiplication_steps", "Latency", real, "products", "the latency in products"},
     {"vectors_checked", "Operations checked", integer, "",
      "operations compared with the reference"},
+    {"design_file", "Design file", text, "", "the path of an imported design"},
 });
 
 }  // namespace

@@ -8,9 +8,14 @@
 namespace gfsim::explore {
 
 Digest Job::key() const {
+    std::string circuit = design.to_string();
+    const auto add_files = [&](const arch::Architecture& part, const arch::Params& params) {
+        if (part.digest) circuit += " " + part.digest(params);
+    };
+    if (design.feasible()) arch::for_each_part(*design.architecture, design.params, add_files);
     return Digest::of(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", program_version(),
                                   technology->digest.to_hex(), simulation.vectors.value_or(0),
-                                  simulation.seed, with_energy, design.to_string()));
+                                  simulation.seed, with_energy, circuit));
 }
 
 Job Job::on_default_platform() const {

@@ -74,6 +74,8 @@ std::string text_of(const Use& use, const JsonNode& item) {
         item.refuse(fmt::format(
             R"({} could be decimal or hex; write an element in quotes, as "0x1b")", item.text()));
     }
+    if (use.parameter->kind == arch::Parameter::Kind::unit || use.member->key() == "arch")
+        return architecture_text(item);
     if (!is_modulus(use)) return item.text();
     std::vector<std::string> exponents;
     for (const JsonNode& exponent : item.items()) exponents.push_back(exponent.text());
@@ -89,6 +91,10 @@ int degree_given_by(const arch::Value& value) {
 }
 
 }  // namespace
+
+std::string architecture_text(const JsonNode& item) {
+    return arch::is_design_file(item.text()) ? item.path().string() : item.text();
+}
 
 std::int64_t Use::size(int degree) const {
     std::int64_t count = 0;

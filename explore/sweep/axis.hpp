@@ -34,6 +34,9 @@ struct Use {
     Axis axis(int degree) const;
 };
 
+/// An architecture's name, or the path of a design file as it leads from the current folder.
+std::string architecture_text(const JsonNode& item);
+
 /// The greatest that the keys m, poly and curve give.
 int greatest_degree(std::span<const Use> uses);
 

@@ -48,7 +48,7 @@ void outline_entry(const JsonNode& entry, std::vector<FamilyOutline>& outlines) 
     if (entry.find("arch") == nullptr) require_known_keys(entry, arch::architectures());
     std::vector<const arch::Architecture*> named;
     for (const JsonNode* item : entry.at("arch").distinct_items()) {
-        const std::string& name = item->text();
+        const std::string name = architecture_text(*item);
         named.push_back(item->blaming([&] { return &arch::find_architecture(name); }));
     }
     if (named.empty()) entry.at("arch").refuse("the list is empty");

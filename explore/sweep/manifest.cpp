@@ -69,7 +69,7 @@ Manifest make_manifest(const Config& config, const Plan& plan) {
 }
 
 std::string run_arguments(const Record& record, const Manifest& manifest) {
-    std::string words = short_text({&arch::find_architecture(record.text("arch")), record.params});
+    std::string words = short_text(record);
     const std::string& technology = manifest.technologies.at(record.text("technology"));
     if (technology != default_technology) words += " --tech " + shell_word(technology);
     if (record.number("energy_pj")) words += " --energy";

@@ -48,7 +48,11 @@ constexpr const char* skeleton = R"({
   },
   "dependencies": {"liberty": {"anyOf": [{"required": ["synthesize"]}, {"properties": {"liberty": {"type": "null"}}}]}},
   "definitions": {
-    "design": {"type": "object", "required": ["arch"], "additionalProperties": false},
+    "design": {"type": "object", "required": ["arch"]},
+    "design_file": {"type": "string", "pattern": "/|\\.[jJ][sS][oO][nN]\\s*$"},
+    "imports": {"description": "An entry with a design file, whose keys a schema cannot know",
+                "not": {"additionalProperties": {"not": {"anyOf": [{"$ref": "#/definitions/design_file"},
+                        {"type": "array", "contains": {"$ref": "#/definitions/design_file"}}]}}}},
     "number": {"type": ["number", "string", "null"], "pattern": "^\\s*-?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"},
     "positive": {"allOf": [{"$ref": "#/definitions/number"}, {"exclusiveMinimum": 0, "pattern": "^[^-]*[1-9]"}]},
     "bounds": {"type": "object", "minProperties": 1, "additionalProperties": false,
@@ -224,8 +228,15 @@ void add_keys(Json& design) {
         design["properties"][name] = one_or_more(any_of(key.forms));
         design["properties"][name]["description"] =
             fmt::format("{}", fmt::join(key.meanings, "; or "));
-        design["dependencies"][name] = naming(key.owners);
+        design["else"]["dependencies"][name] = naming(key.owners);
     }
+}
+
+void close_keys(Json& entry) {
+    entry["if"] = definition("imports");
+    entry["else"]["additionalProperties"] = false;
+    for (const auto& key : entry["properties"].items())
+        entry["else"]["properties"][key.key()] = true;
 }
 
 void add_goals(Json& json) {
@@ -250,14 +261,14 @@ void add_goals(Json& json) {
 }
 
 Json search_from(const Json& design) {
-    Json search{
-        {"type", "object"}, {"additionalProperties", false}, {"properties", design["properties"]}};
+    Json search{{"type", "object"}, {"properties", design["properties"]}};
     std::set<std::string> operations;
     for (const arch::Architecture* architecture : arch::architectures())
         operations.insert(architecture->op);
     search["properties"]["op"] = one_or_more(spelled({operations.begin(), operations.end()}));
     search["properties"]["points"] = any_of({null_value, whole_number(1, max_search_points)});
     search["anyOf"] = {giving("op"), giving("arch")};
+    close_keys(search);
     return search;
 }
 
@@ -265,8 +276,9 @@ Json search_from(const Json& design) {
 
 Json config_schema() {
     Json json = Json::parse(skeleton);
-    json["definitions"]["architecture"] = spelled(names_of(arch::architectures()));
+    json["definitions"]["architecture"] = any_of({spelled(names_of(arch::architectures())), definition("design_file")});
     add_keys(json["definitions"]["design"]);
+    close_keys(json["definitions"]["design"]);
 
     Json& keys = json["properties"];
     const auto optional = [&](Json& key, const Json& form) {

@@ -17,6 +17,13 @@ std::vector<Axis> axes_of(const JsonNode& entry) {
         {"op", &free_text}, {"arch", &free_text}, {"basis", &free_text}};
     for (const arch::Architecture* architecture : arch::architectures())
         keys.merge(arch::known_keys(*architecture));
+    if (const JsonNode* named = entry.find("arch")) {
+        for (const JsonNode& item : named->items()) {
+            if (item.is(JsonNode::Kind::null) || !arch::is_design_file(item.text())) continue;
+            keys.merge(arch::known_keys(
+                *item.blaming([&] { return &arch::find_architecture(architecture_text(item)); })));
+        }
+    }
     std::vector<std::string> names{"points"};
     for (const auto& [name, parameter] : keys) names.push_back(name);
     entry.allow_only(names);
@@ -47,7 +54,7 @@ arch::Settings without_foreign_keys(arch::Settings settings, const JsonNode& ent
     std::erase_if(settings, [&](const auto& setting) {
         const auto has_it = [&](const JsonNode& other) {
             return !other.is(JsonNode::Kind::null) && other.text().find(',') == std::string::npos &&
-                   has(other.text(), setting.first);
+                   has(architecture_text(other), setting.first);
         };
         return setting.first != "basis" && !has(own, setting.first) &&
                std::ranges::any_of(entry.at("arch").items(), has_it);

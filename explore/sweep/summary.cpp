@@ -15,10 +15,6 @@ namespace {
 
 constexpr std::size_t max_listed_front_points = 10;
 
-arch::Design design_of(const Record& record) {
-    return {&arch::find_architecture(record.text("arch")), record.params};
-}
-
 std::string variation(const Record& record) {
     if (!latency_varies(record)) return "";
     return fmt::format("latency varies: {} to {}",
@@ -64,7 +60,7 @@ public:
             fmt::format("\n{}: {}\n", name_of(status), counted(tally.count, "point"));
         for (const std::size_t row : tally.first_rows) {
             const Record record = store_.at(rows_[row]);
-            text += fmt::format("  {}\n{}", short_text(design_of(record)),
+            text += fmt::format("  {}\n{}", short_text(record),
                                 wrapped(printable(record.text("reason")), 4));
         }
         const std::int64_t unlisted = tally.count - std::ssize(tally.first_rows);
@@ -94,7 +90,7 @@ private:
                 cells.push_back(
                     readable(manifest_.goals.value(record, objective.name).value_or(0)));
             }
-            cells.push_back(short_text(design_of(record)));
+            cells.push_back(short_text(record));
             cells.push_back(variation(record));
             table.add(std::move(cells));
         }

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
+#include "explore/import/imported_design.hpp"
 #include "explore/installation.hpp"
 #include "explore/io/json_input.hpp"
 #include "explore/point/evaluate.hpp"
@@ -13,6 +14,10 @@ namespace gfsim::explore {
 namespace {
 
 Job read_job(const JsonNode& json) {
+    if (const JsonNode* imports = json.find("imports")) {
+        for (const JsonNode& luggage : imports->items())
+            ImportedDesign::unpack(Json::parse(luggage.text()));
+    }
     arch::Settings settings;
     for (const JsonNode& setting : json.at("settings").members()) {
         settings[setting.key()] = setting.text();
@@ -36,7 +41,13 @@ std::string job_line(const Job& job, std::int64_t id) {
     Json json;
     json["id"] = id;
     json["version"] = program_version();
-    json["arch"] = job.design.architecture->name;
+    json["arch"] = job.design.architecture->address();
+    arch::for_each_part(
+        *job.design.architecture, job.design.params,
+        [&](const arch::Architecture& part, const arch::Params& own) {
+            if (part.file.empty()) return;
+            json["imports"].push_back(json_line(ImportedDesign::open(part.file).luggage(own)));
+        });
     const arch::Params params = job.design.all_params();
     for (const auto& [key, value] : params.entries()) json["settings"][key] = arch::to_text(value);
     json["technology"]["name"] = job.technology->name;

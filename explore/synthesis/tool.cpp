@@ -49,14 +49,16 @@ Wait wait_for_child(double limit_seconds) {
 }
 
 /// Runs the tool in the present folder, and says what went wrong, if anything did.
-std::string supervise(const Tool& tool, std::vector<std::string> command, double limit_seconds) {
+std::string supervise(const Tool& tool, std::vector<std::string> command, double limit_seconds,
+                      std::map<std::string, std::string> environment) {
     command.insert(command.begin(), std::string(tool.program));
     const Descriptor nothing(open("/dev/null", O_RDONLY));
     const Descriptor log(creat(fmt::format("{}.log", tool.program).c_str(), 0666));
     if (!log.is_open()) throw_errno("cannot write its log");
     // Yosys hands its temporary folder to a shell, unquoted.
+    environment["TMPDIR"] = ".";
     Child child =
-        start_program({command, {{"TMPDIR", "."}}, nothing.number(), log.number(), log.number()});
+        start_program({command, environment, nothing.number(), log.number(), log.number()});
     const Wait result = wait_for_child(limit_seconds);
     if (result == Wait::timed_out) return fmt::format("did not end within {} s", limit_seconds);
     if (result == Wait::abandoned) {
@@ -119,14 +121,16 @@ std::string Workspace::read(std::string_view file) const {
 }
 
 std::string Workspace::run(const Tool& tool, const std::vector<std::string>& arguments,
-                           double limit_seconds) const {
+                           double limit_seconds,
+                           const std::map<std::string, std::string>& environment) const {
     Pipe report;
     // The supervisor leads a process group and ends by killing it, since Yosys starts ABC.
     Child supervisor([&] {
         if (setpgid(0, 0) != 0) return EXIT_FAILURE;
         try {
             fs::current_path(folder_);
-            report.write_end.write_all(supervise(tool, arguments, limit_seconds) + "\n");
+            report.write_end.write_all(supervise(tool, arguments, limit_seconds, environment) +
+                                       "\n");
         } catch (const std::system_error& error) {
             report.write_end.write_all(failure_to_start(tool, error));
         }

@@ -15,7 +15,7 @@ namespace gfsim::explore {
 namespace {
 
 constexpr Tool verilator{"Verilator", "verilator", "verilator", "--version"};
-constexpr Tool icarus_compiler{"Icarus Verilog", "iverilog", "iverilog", "-V"};
+
 constexpr Tool icarus_simulator{"Icarus Verilog", "vvp", "iverilog", "-V"};
 constexpr double limit_seconds = 3600;
 constexpr int test_case_count = 3;

@@ -37,7 +37,12 @@ public:
 
     int lanes() const { return engine_.lanes(); }
 
-    std::optional<Proof::Counterexample> first_wrong(const std::vector<Values>& batch) {
+    std::optional<Proof::Counterexample> first_wrong(const std::vector<Values>& batch,
+                                                     bool resets = true) {
+        if (resets) driver_.reset();
+        for (auto edge = latency_cycles_ + 1;
+             !resets && edge < top_.protocol.edges_to_next_load(latency_cycles_); ++edge)
+            engine_.step();
         load(batch);
         for (std::int64_t edge = 0; edge < latency_cycles_; ++edge) engine_.step();
         const int width = static_cast<int>(result_nets_.size());
@@ -56,7 +61,6 @@ public:
 
 private:
     void load(const std::vector<Values>& batch) {
-        driver_.reset();
         for (const auto& [name, first] : batch.front()) {
             const int port = top_.input_index(name);
             engine_.set_input(port, Bits(first.width()));
@@ -77,14 +81,36 @@ private:
     circuit::Driver<circuit::GateEngine> driver_;
 };
 
-/// The digits of `index` in base m say which basis element each operand is.
+/// The digits of `index` in base m + 1 say which basis element each operand is; m stands for zero.
 Values basis_operands(const Operation& operation, int m, std::int64_t index) {
     Values inputs;
     for (const std::string& name : operation.inputs) {
-        inputs.emplace(name, m).first->second.set(static_cast<int>(index % m));
-        index /= m;
+        Bits& operand = inputs.emplace(name, m).first->second;
+        if (index % (m + 1) < m) operand.set(static_cast<int>(index % (m + 1)));
+        index /= m + 1;
     }
     return inputs;
+}
+
+/// A term of higher degree is zero on the basis, so it takes other operands to show it.
+std::optional<Proof::Counterexample> search_beyond_basis(Batches& batches,
+                                                         const Reference& reference,
+                                                         const circuit::Multilinearity& shape) {
+    constexpr int rounds = 16;
+    Generator generator;
+    std::size_t tried = 0;
+    for (int round = 0; round < rounds; ++round) {
+        std::vector<Values> batch = round == 0 ? reference.edge_cases() : std::vector<Values>();
+        while (batch.size() < batches.lanes()) {
+            Values& inputs = batch.emplace_back(reference.random_inputs(generator));
+            if (shape.suspects.empty() || round % 2 == 0) continue;
+            for (const auto [operand, bit, is_high] :
+                 shape.suspects[tried++ % shape.suspects.size()])
+                std::next(inputs.begin(), operand)->second.set(bit, is_high);
+        }
+        if (auto wrong = batches.first_wrong(batch, /*resets=*/round <= rounds / 2)) return wrong;
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -111,24 +137,19 @@ Proof prove(const arch::Design& design, const circuit::Block& top,
 
     Batches batches(reference, top, flat, shape.latency_cycles);
     const int m = design.params.integer("m");
-    const std::int64_t total = operation.inputs.size() == 1 ? m : m * m;
-    while (proof.basis_pairs < total && !proof.counterexample) {
-        std::vector<Values> batch(
-            std::min<std::int64_t>(batches.lanes(), total - proof.basis_pairs));
-        for (int i = 0; i < batch.size(); ++i)
-            batch[i] = basis_operands(operation, m, proof.basis_pairs + i);
+    const std::int64_t total = operation.inputs.size() == 1 ? m + 1 : (m + 1) * (m + 1);
+    for (std::int64_t first = 0; first < total; first += batches.lanes()) {
+        std::vector<Values> batch(std::min<std::int64_t>(batches.lanes(), total - first));
+        for (int i = 0; i < batch.size(); ++i) batch[i] = basis_operands(operation, m, first + i);
         proof.counterexample = batches.first_wrong(batch);
-        if (!proof.counterexample) proof.basis_pairs += std::ssize(batch);
+        if (proof.counterexample) break;
+        proof.basis_pairs += std::ranges::count_if(batch, [](const Values& inputs) {
+            return std::ranges::none_of(inputs,
+                                        [](const auto& input) { return input.second.is_zero(); });
+        });
     }
-
-    // A term of higher degree is zero on the basis, so it takes other operands to show it.
-    constexpr int random_batches = 16;
-    Generator generator;
-    for (int i = 0; i < random_batches && !shape.obstacle.empty() && !proof.counterexample; ++i) {
-        std::vector<Values> batch(batches.lanes());
-        for (Values& inputs : batch) inputs = reference.random_inputs(generator);
-        proof.counterexample = batches.first_wrong(batch);
-    }
+    if (!shape.obstacle.empty() && !proof.counterexample)
+        proof.counterexample = search_beyond_basis(batches, reference, shape);
     if (proof.counterexample && proof.reason.empty()) proof.reason = "a result is wrong";
     proof.proved = proof.reason.empty();
     return proof;

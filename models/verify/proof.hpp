@@ -30,8 +30,8 @@ struct Proof {
 /// Throws BadInput unless the design's operation is multilinear.
 void require_provable(const arch::Design& design);
 
-/// Proves a multiplier or squarer right for all operands. A bilinear map is fixed by its values on
-/// the pairs of basis elements, so the gates are shown bilinear and then run on those pairs.
+/// Proves a multiplier or squarer right for all operands. A map of degree one in each operand is
+/// fixed by its values on zero and the basis, so the gates are shown to be one and run on those.
 Proof prove(const arch::Design& design, const circuit::Block& top,
             const circuit::FlatNetlist& flat);
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from gfsim.errors import BadInput, Error
 
 if TYPE_CHECKING:
-    from gfsim.api import compare, find, run, sweep
+    from gfsim.api import compare, find, import_design, run, sweep
     from gfsim.fronts import pareto
     from gfsim.plots import plot_area, plot_digit_size, plot_pareto
     from gfsim.results import load
@@ -16,6 +16,7 @@ __all__ = [
     "Error",
     "compare",
     "find",
+    "import_design",
     "load",
     "pareto",
     "plot_area",
@@ -29,6 +30,7 @@ __all__ = [
 _MODULES = {
     "compare": "api",
     "find": "api",
+    "import_design": "api",
     "load": "results",
     "pareto": "fronts",
     "plot_area": "plots",

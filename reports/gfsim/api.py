@@ -5,7 +5,7 @@ import math
 import os
 import tempfile
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -58,7 +58,7 @@ def _operand(name: str, value: object) -> str | None:
 
 
 def run(
-    arch: str,
+    arch: StrPath,
     params: Mapping[str, object],
     *,
     inputs: Mapping[str, int | str] | None = None,
@@ -77,23 +77,56 @@ def run(
     arguments += _words({"tech": technology, "vectors": vectors, "seed": seed}, "--")
     if energy:
         arguments.append("--energy")
-    return dict(program.call_for_json("run", arch, *arguments, "--json"))
+    return dict(program.call_for_json("run", os.fspath(arch), *arguments, "--json"))
 
 
-def _anchored(value: object) -> object:
+def import_design(
+    sources: StrPath | Sequence[StrPath],
+    out: StrPath,
+    keys: Mapping[str, object] | None = None,
+    *,
+    top: str | None = None,
+    include_dirs: Iterable[StrPath] = (),
+    defines: Mapping[str, object] | None = None,
+) -> dict[str, Any]:
+    """Writes the design file `out`, and returns what `gfsim import --json` prints.
+
+    A design that gives a wrong result is imported with a warning, so that it can be looked into.
+    """
+    arguments = _words({"out": out, "top": top}, "--") + _words(defines or {}, "--define=")
+    arguments += [f"--include={os.fspath(folder)}" for folder in include_dirs]
+    operands = _paths(sources) + _words(keys or {})
+    imported = dict(program.call_for_json("import", *arguments, "--json", "--", *operands))
+    if imported["fault"]:
+        warnings.warn(imported["fault"], stacklevel=2)
+    return imported
+
+
+def _paths(paths: StrPath | Sequence[StrPath]) -> list[str]:
+    return list(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths))
+
+
+def _anchored(value: object, is_path: Callable[[Path], bool]) -> object:
     """Makes the paths in a config's value absolute, and leaves names such as "sky130" alone."""
     if isinstance(value, dict):
-        return {key: _anchored(item) for key, item in value.items()}
+        return {key: _anchored(item, is_path) for key, item in value.items()}
     if isinstance(value, list):
-        return [_anchored(item) for item in value]
-    if isinstance(value, str) and Path(value).is_file():
+        return [_anchored(item, is_path) for item in value]
+    if isinstance(value, str) and is_path(Path(value)):
         return str(Path(value).absolute())
     return value
 
 
+def _is_design_file(path: Path) -> bool:
+    return path.suffix.lower() == ".json" or len(path.parts) > 1
+
+
 def _config_text(config: Mapping[str, object]) -> str:
     plain = _plain(config)
-    plain |= {key: _anchored(plain[key]) for key in ("technology", "liberty") if key in plain}
+    for key in plain.keys() & {"technology", "liberty"}:
+        plain[key] = _anchored(plain[key], Path.is_file)
+    for key in plain.keys() & {"designs", "search"}:
+        plain[key] = _anchored(plain[key], _is_design_file)
     if plain.get("constraints") is not None:
         plain["constraints"] = read_constraints(config["constraints"])
     if isinstance(limits := plain.get("limits"), dict):
@@ -202,8 +235,7 @@ def find(
             arguments.append(f"--where={name}={condition}")
     options = {"tech": technology, "points": points, "seed": seed, "jobs": jobs}
     arguments += _words(options | {"scheduler": scheduler}, "--")
-    files = [liberty] if isinstance(liberty, str | os.PathLike) else liberty or ()
-    arguments += [f"--liberty={os.fspath(file)}" for file in files]
+    arguments += [f"--liberty={file}" for file in _paths(liberty or ())]
     if out is None or not report:
         arguments.append("--no-report")
 

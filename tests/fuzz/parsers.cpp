@@ -7,6 +7,8 @@
 #include "explore/published/paper.hpp"
 #include "explore/sweep/config.hpp"
 #include "explore/synthesis/cell_library.hpp"
+#include "explore/import/design_file.hpp"
+#include "explore/import/reading/straight_line.hpp"
 
 namespace gfsim::test {
 namespace {
@@ -60,6 +62,23 @@ void parse_liberty_file(std::string_view text) {
     read_cell_library(std::string(text));
 }
 
+void parse_design_file(std::string_view text) {
+    const auto rewritten = [](std::string_view json) {
+        DesignFile file = read_design_file(parse_json(json, "design.json"));
+        file.sources.files = {"mult.v"};
+        file.sources.include_dirs.clear();
+        return design_file_text(file, ".");
+    };
+    const std::string once = rewritten(text);
+    require(rewritten(once) == once, "a design file does not read back");
+}
+
+void parse_straight_line(std::string_view text) {
+    const Module module = read_straight_line(text, "program.slp");
+    for (const Module::Port& port : module.ports)
+        require(port.nets.at(0) < module.logic.net_count(), "a port has no net");
+}
+
 }  // namespace
 
 bool parse_as(std::string_view parser, std::string_view text) {
@@ -70,6 +89,8 @@ bool parse_as(std::string_view parser, std::string_view text) {
         {"sweep", parse_sweep},
         {"technology", parse_technology},
         {"published", parse_published},
+        {"design", parse_design_file},
+        {"straight-line", parse_straight_line},
         {"liberty", parse_liberty_file}};
     try {
         parsers.at(parser)(text);

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from imports import Bench
 from sweeps import Sweeps
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -69,3 +70,8 @@ def run(gfsim):
 @pytest.fixture
 def sweeps(gfsim, tmp_path):
     return Sweeps(gfsim, tmp_path)
+
+
+@pytest.fixture
+def bench(gfsim, tmp_path):
+    return Bench(gfsim, tmp_path)

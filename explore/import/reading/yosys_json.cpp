@@ -1,0 +1,235 @@
+#include "explore/import/reading/yosys_json.hpp"
+
+#include <fmt/core.h>
+#include <rapidjson/document.h>
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "explore/import/reading/cells.hpp"
+
+namespace gfsim::explore {
+namespace {
+
+using circuit::GateKind;
+using JsonValue = rapidjson::Value;
+
+std::string_view text_at(const JsonValue& object, const char* key) {
+    const auto member = object.FindMember(key);
+    return member != object.MemberEnd() && member->value.IsString() ? member->value.GetString()
+                                                                    : "";
+}
+
+/// Empty for a value that a design file cannot give back with its type.
+std::string parameter_text(std::string_view bits) {
+    if (bits.find_first_not_of("01") != bits.npos || bits.empty())
+        return is_identifier(bits) && bits.find_first_not_of("01xz") != bits.npos
+                   ? std::string(bits)
+                   : "";
+    Bits value(static_cast<int>(bits.size()));
+    for (int i = 0; i < value.width(); ++i) value.set(i, bits[bits.size() - 1 - i] == '1');
+    constexpr int integer_bits = 32;
+    if (value.width() != integer_bits)
+        return fmt::format("{}'h{}", value.width(), value.to_hex().substr(2));
+    return value[integer_bits - 1] ? "" : std::to_string(value.words().front());
+}
+
+class NetlistReader {
+public:
+    NetlistReader(const JsonValue& top,
+                  const std::function<std::string(std::string)>& in_users_terms)
+        : top_(top), in_users_terms_(in_users_terms) {
+        cells_.describe = [this](Cells::Wire wire) { return describe(wire); };
+    }
+
+    Module read() {
+        for (const auto& net : top_["netnames"].GetObject()) note_name(net);
+        origins_.resize(std::max<std::size_t>(origins_.size(), circuit::first_input_net));
+        cells_.wire_count = origins_.size();
+        for (const auto& port : top_["ports"].GetObject()) add_port(port);
+        for (const auto& cell : top_["cells"].GetObject()) add_cell(cell.value);
+        std::ranges::stable_sort(cells_.flip_flops, {}, [&](const Cells::FlipFlop& flip_flop) {
+            const Origin& origin = origins_[flip_flop.output];
+            return std::tuple(std::string_view(flip_flop.pins.register_name), origin.bit);
+        });
+        Module module = module_of(cells_);
+        if (!top_.HasMember("parameter_default_values")) return module;
+        for (const auto& parameter : top_["parameter_default_values"].GetObject()) {
+            const std::string text = parameter_text(parameter.value.GetString());
+            if (!text.empty()) module.parameters[parameter.name.GetString()] = text;
+        }
+        return module;
+    }
+
+private:
+    /// The best name that a wire has, and the cell that drives it.
+    struct Origin {
+        const JsonValue::Member* net = nullptr;
+        int bit = 0;
+        char initial = 'x';
+        const JsonValue* cell = nullptr;
+    };
+
+    /// Yosys numbers its wires from 2.
+    static Cells::Wire wire_of(const JsonValue& bit) {
+        if (bit.IsUint()) return bit.GetUint() + 1;
+        const char level = *bit.GetString();
+        return level == '0' ? circuit::low_net : level == '1' ? circuit::high_net : undefined_net;
+    }
+
+    /// The script marks the wires that clocked processes assign.
+    static auto rank(const JsonValue::Member& net) {
+        return std::tuple(net.value["hide_name"].GetInt(),
+                          !net.value["attributes"].HasMember("is_register"),
+                          net.name.GetStringLength());
+    }
+
+    void note_name(const JsonValue::Member& net) {
+        const std::string_view initial = text_at(net.value["attributes"], "init");
+        for (int bit = 0; const JsonValue& number : net.value["bits"].GetArray()) {
+            const Cells::Wire wire = wire_of(number);
+            origins_.resize(std::max<std::size_t>(origins_.size(), wire + 1));
+            Origin& origin = origins_[wire];
+            if (origin.net == nullptr || rank(net) < rank(*origin.net)) {
+                origin.net = &net;
+                origin.bit = bit;
+            }
+            if (++bit <= initial.size() && origin.initial == 'x')
+                origin.initial = initial[initial.size() - bit];
+        }
+    }
+
+    std::string describe(Cells::Wire wire) const {
+        if (wire >= origins_.size() || origins_[wire].net == nullptr) return "a signal";
+        const auto& [net, bit, initial, cell] = origins_[wire];
+        std::string_view source = cell != nullptr ? text_at((*cell)["attributes"], "src") : "";
+        if (place_in(source).empty()) source = text_at(net->value["attributes"], "src");
+        const bool is_word = net->value["bits"].Size() > 1;
+        return place_in(source) + (net->value["hide_name"].GetInt() != 0
+                                       ? "a signal"
+                                       : (is_word ? fmt::format("bit {} of ", bit) : "") +
+                                             quote(net->name.GetString()));
+    }
+
+    /// "file:line: " of the innermost of "file:line.column-line.column|..." that is the user's.
+    std::string place_in(std::string_view sources) const {
+        for (std::size_t bar = 0; bar != sources.npos; sources = sources.substr(0, bar)) {
+            bar = sources.rfind('|');
+            const std::string_view source = sources.substr(bar + 1);
+            const std::string place(source.substr(0, source.find('.', source.rfind(':'))));
+            const std::string theirs = in_users_terms_(place);
+            if (theirs != place && !theirs.ends_with(":0")) return theirs + ": ";
+        }
+        return "";
+    }
+
+    void add_port(const JsonValue::Member& port) {
+        const std::string_view direction = text_at(port.value, "direction");
+        if (direction == "inout")
+            throw BadInput(fmt::format("the port {} is an inout; gfsim takes inputs and outputs",
+                                       quote(port.name.GetString())));
+        cells_.ports.push_back({port.name.GetString(), direction == "input"});
+        for (const JsonValue& bit : port.value["bits"].GetArray())
+            cells_.ports.back().nets.push_back(wire_of(bit));
+    }
+
+    void add_cell(const JsonValue& cell) {
+        static const std::map<std::string_view, GateKind> gate_kinds{
+            {"$_AND_", GateKind::and2}, {"$_XOR_", GateKind::xor2},
+            {"$_OR_", GateKind::or2},   {"$_NOT_", GateKind::inverter},
+            {"$_MUX_", GateKind::mux2}, {"$_XNOR_", GateKind::xor2}};
+        const std::string_view type = text_at(cell, "type");
+        const JsonValue& pins = cell["connections"];
+        const auto pin = [&](const char* name) {
+            return pins.HasMember(name) ? wire_of(pins[name][0]) : circuit::low_net;
+        };
+        if (const auto kind = gate_kinds.find(type); kind != gate_kinds.end()) {
+            origins_[pin("Y")].cell = &cell;
+            const Cells::Wire a =
+                type == "$_XNOR_" ? cells_.add(GateKind::inverter, pin("A")) : pin("A");
+            cells_.gates.push_back({kind->second, pin("Y"),
+                                    kind->second == GateKind::mux2
+                                        ? std::array{pin("S"), pin("B"), a}
+                                        : std::array{a, pin("B"), circuit::low_net}});
+        } else if (type.starts_with("$_") && pins.HasMember("Q")) {
+            origins_[pin("Q")].cell = &cell;
+            add_flip_flop(type, pin);
+        } else if (!type.starts_with("$scopeinfo")) {
+            throw BadInput(fmt::format("{}{} is neither a gate nor a module with a body",
+                                       place_in(text_at(cell["attributes"], "src")), quote(type)));
+        }
+    }
+
+    /// In $_SDFFE_PN0P_, the letters give each control pin's polarity, and the reset's value.
+    template <typename Pin>
+    void add_flip_flop(std::string_view type, const Pin& pin) {
+        const Cells::Wire output = pin("Q");
+        if (type.find("FF") == type.npos)
+            throw BadInput(describe(output) +
+                           " is a latch; give it a value on every path, or a clock");
+        if (type.starts_with("$_DFFSR"))
+            throw BadInput(describe(output) +
+                           " has two asynchronous controls; gfsim takes one reset");
+        const char* letter = type.data() + type.find('_', 2) + 1;
+        const auto control = [&](const char* name) {
+            return *letter++ == 'N' ? gate_once(GateKind::inverter, pin(name), 0) : pin(name);
+        };
+        const Origin& origin = origins_[output];
+        Cells::FlipFlop flip_flop{
+            {.register_name =
+                 origin.net->value["hide_name"].GetInt() != 0 ? "" : origin.net->name.GetString(),
+             .data = pin("D"),
+             .has_initial = origin.initial == '0' || origin.initial == '1',
+             .initial = origin.initial == '1'},
+            output};
+        Module::FlipFlop& pins = flip_flop.pins;
+        if (type != "$_FF_") flip_flop.clock = control("C");
+        const bool loads_at_once = type.starts_with("$_ALDFF");
+        const std::size_t letters = type.size() - type.find('_', 2) - 2;
+        if (loads_at_once) {
+            flip_flop.at_once = control("L");
+        } else if (type != "$_FF_" && letters >= 3) {
+            pins.clear = control("R");
+            pins.cleared = *letter++ == '1';
+            if (type.starts_with("$_DFF")) flip_flop.at_once = pins.clear;
+        }
+        if (type.find("E_") != type.npos) pins.enable = control("E");
+        if (type.starts_with("$_SDFFCE"))
+            pins.clear = gate_once(GateKind::and2, pins.clear, pins.enable);
+        if (loads_at_once) {
+            pins.data = cells_.add(GateKind::mux2, flip_flop.at_once, pin("AD"), pins.data);
+            pins.enable = gate_once(GateKind::or2, flip_flop.at_once, pins.enable);
+        }
+        cells_.flip_flops.push_back(std::move(flip_flop));
+    }
+
+    /// The bits of a register must come to have the same controls.
+    Cells::Wire gate_once(GateKind kind, Cells::Wire a, Cells::Wire b) {
+        Cells::Wire& wire = controls_[{kind, a, b}];
+        if (wire == circuit::low_net) wire = cells_.add(kind, a, b);
+        return wire;
+    }
+
+    const JsonValue& top_;
+    const std::function<std::string(std::string)>& in_users_terms_;
+    Cells cells_;
+    std::vector<Origin> origins_;
+    std::map<std::tuple<GateKind, Cells::Wire, Cells::Wire>, Cells::Wire> controls_;
+};
+
+}  // namespace
+
+Module read_yosys_json(std::string json,
+                       const std::function<std::string(std::string)>& in_users_terms) {
+    rapidjson::Document document;
+    if (document.ParseInsitu(json.data()).HasParseError())
+        throw std::runtime_error("Yosys has written a netlist that is not JSON");
+    for (const auto& module : document["modules"].GetObject()) {
+        if (module.value["attributes"].HasMember("top"))
+            return NetlistReader(module.value, in_users_terms).read();
+    }
+    throw BadInput("the sources hold no module with a body");
+}
+
+}  // namespace gfsim::explore

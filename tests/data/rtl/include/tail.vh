@@ -1,0 +1,1 @@
+`define TAIL 5'h05

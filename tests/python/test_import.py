@@ -1,0 +1,235 @@
+"""What `gfsim import` finds in each style of RTL, and what it refuses."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import gfsim as api
+
+AES = "8,4,3,1,0"
+# The words after `import`, part of the design file, and the latency.
+STYLES = {
+    "parallel.v": (
+        {"op": "mul", "m": 8, "poly": AES, "ports": {"a": "x", "b": "y", "result": "z"}},
+        1,
+    ),
+    "held.v": (
+        {
+            "poly": "16,5,3,1,0",
+            "ports": {
+                "clk": "clk_i",
+                "rst": "!rst_ni",
+                "start": "req_i",
+                "done": "ack_o",
+                "a": "left_i",
+                "b": "right_i",
+                "result": "product_o",
+            },
+            "hold": ["a", "b", "start"],
+            "parameters": {"W": 4},
+        },
+        3,
+    ),
+    "keyed.v": ({"poly": "16,5,3,1,0", "bit_order": "reflected"}, 17),
+    "pulsed.v": ({"poly": "12,3,0", "bit_order": "plain"}, 6),
+    "macros.v --include include": ({"poly": "5,2,0", "include_dirs": ["include"]}, 1),
+    "unreduced.v": ({"op": "poly_mul", "m": 8, "latency": 2}, 2),
+    "gf4.slp": ({"poly": "2,1,0", "ports": {"a": "A{i}", "b": "B{i}", "result": "C{i}"}}, 1),
+}
+
+
+@pytest.mark.parametrize("line", STYLES)
+def test_each_style_is_worked_out_checked_and_proved(bench, line):
+    expected, latency = STYLES[line]
+    found = bench.imported(line)
+    assert {key: found.get(key) for key in expected} == expected
+    record = bench.json("run mine.json")
+    assert (record["status"], record["latency_cycles"]) == ("ok", latency)
+    assert record["design_file"] == "mine.json"
+    bench.run("check mine.json")
+    assert bench.json("prove mine.json")["proved"]
+
+
+def test_it_prints_what_it_found(bench):
+    printed = " ".join(bench.run("import held.v --out mine.json").stdout.split())
+    assert "reset rst_ni, active low, asynchronous" in printed
+    assert "held a, b, start" in printed
+    assert "poly=16,5,3,1,0" in printed
+
+
+def test_a_design_that_ends_early_is_not_constant_time(bench):
+    assert bench.imported("early.v")["ports"]["done"] == "!busy"
+    record = bench.json("run mine.json")
+    assert (record["status"], record["constant_time"]) == ("ok", False)
+    bench.run("check mine.json --verilog")
+    proof = bench.json("prove mine.json", status=1)
+    assert "done may depend on the operands" in proof["reason"]
+
+
+@pytest.mark.parametrize(
+    ("name", "script"),
+    [
+        ("and-not.v", "aigmap; splitnets -ports -format __; write_verilog -noattr"),
+        ("abc.v", "abc -g AND; splitnets -ports -format __; write_verilog -noattr"),
+        ("nand.blif", "abc -g NAND; write_blif"),
+        ("tables.blif", "abc -lut 4; write_blif"),
+    ],
+)
+def test_a_synthesised_netlist_is_proved(bench, name, script):
+    read = "read_verilog parallel.v; chparam -set M 13; synth -top parallel -noabc"
+    subprocess.run(["yosys", "-qp", f"{read}; {script} {name}"], cwd=bench.folder, check=True)
+    assert bench.imported(name)["poly"] == "13,4,3,1,0"
+    assert bench.json("prove mine.json")["proved"]
+
+
+@pytest.mark.parametrize("operand", ["64'hdeadbeef12345679", "64'h0", "64'h8000000000000001"])
+def test_a_fault_on_one_operand_is_found(bench, operand):
+    bench.run(f"import parallel.v M=64 TAIL=64'h1b --define RARE_FAULT={operand} --out mine.json")
+    proof = bench.json("prove mine.json", status=1)
+    assert int(proof["counterexample"]["inputs"]["a"], 16) == int(operand[4:], 16)
+
+
+def test_a_wrong_design_is_imported_with_a_warning_and_then_refuted(bench):
+    finished = bench.run("import parallel.v TAIL=8'h1d poly=8,4,3,1,0 --out mine.json")
+    assert "the design is wrong" in finished.stderr
+    assert bench.json("run mine.json", status=1)["status"] == "mismatch"
+    assert bench.json("prove mine.json", status=1)["counterexample"]
+
+
+def test_a_design_that_is_right_only_once_is_not_proved(bench):
+    bench.imported("pulsed.v")
+    bench.edit("mine.json", '"top"', '"defines": {"STALE_SUM": ""}, "top"')
+    assert not bench.json("prove mine.json", status=1)["proved"]
+    bench.run("check mine.json", status=1)
+
+
+def module(body, ports="input clk, input [3:0] a, b, output reg [3:0] result"):
+    return f"module bad({ports});\n{body}\nendmodule\n"
+
+
+BAD_SOURCES = {
+    "bad.v:2: syntax error": module("always @* result = = a;"),
+    "bad.v:2: the include file 'gone.vh' is missing": module('`include "gone.vh"'),
+    "bad.v:2: bit 0 of 'result' is a latch": module("always @* if (a[0]) result = b;"),
+    "two clocks": module(
+        "reg [3:0] r; always @(posedge clk) r <= a; always @(negedge clk) result <= r & b;"
+    ),
+    "combinational loop": module("wire [3:0] w = (w & a) ^ b; always @* result = w;"),
+    "bad.v:2: 'w' has no driver": module("wire w; always @* result = a & b ^ w;"),
+    "undefined bit": module("always @* result = a & b ^ 4'b00x0;"),
+    "can have at most 2,000,000": module(
+        "wire [9999:0] p = {2500{a}} * {2500{b}}; always @* result = ^p;"
+    ),
+    "Give --top with one of": module("") + "module other(); endmodule",
+    "not irreducible": module("always @* result = ({4{b[0]}} & a) ^ ({4{b[1]}} & a << 1);"),
+    "give either": module(
+        "assign p = {a[1] & b[1] ^ a[0] & b[1] ^ a[1] & b[0], a[0] & b[0] ^ a[1] & b[1]}, z = p;",
+        "input [1:0] a, b, output [1:0] p, z",
+    ),
+}
+
+
+@pytest.mark.parametrize("message", BAD_SOURCES)
+def test_bad_rtl_gets_one_message(bench, message):
+    bench.write("bad.v", BAD_SOURCES[message])
+    assert message in bench.refusal("import bad.v --out mine.json")
+    assert not (bench.folder / "mine.json").exists()
+
+
+def test_other_faults_get_one_message(bench):
+    assert "done never rises" in bench.refusal("import pulsed.v --define NEVER_DONE --out x.json")
+    assert "gone.v" in bench.refusal("import gone.v --out x.json")
+    assert "'N'" in bench.refusal("import parallel.v N=3 --out x.json")
+    assert "yosys" in bench.refusal("import parallel.v --out x.json", env={"PATH": "/nowhere"})
+    bench.edit("gf4.slp", "XOR t3 A0 A1", "XOR t3 A0 A2")
+    assert "gf4.slp:10: 'A2' has not been given" in bench.refusal("import gf4.slp --out x.json")
+
+
+def test_system_verilog_that_yosys_cannot_read_names_the_extra(bench):
+    bare = {"GFSIM_PYTHON": None, "PATH": "/usr/bin"}
+    finished = bench.gfsim("import", "packed.sv", "--out", "x.json", cwd=bench.folder, env=bare)
+    assert finished.returncode == 0 or "extra 'slang'" in finished.stderr
+
+
+@pytest.mark.slang
+def test_slang_reads_it(bench):
+    assert bench.imported("packed.sv")["poly"] == AES
+    assert bench.json("prove mine.json")["proved"]
+    assert bench.imported("packed.sv M=13", out="wide.json")["poly"] == "13,4,3,1,0"
+
+
+def test_names_and_paths_stay_text(bench):
+    folder = bench.folder / "a; !touch ran; #\" $(touch ran) 'é"
+    (bench.folder / "include").rename(folder)
+    source = (bench.folder / "macros.v").rename(folder / "-b; shell touch ran.v")
+    assert bench.imported("", source)["poly"] == "5,2,0"
+    assert bench.json("run mine.json")["status"] == "ok"
+    for option in ("--top", "--define"):
+        bench.refusal("import parallel.v --out x.json", option, "x; !touch ran")
+    assert not list(bench.folder.rglob("ran"))
+
+
+def test_only_an_unedited_design_file_is_replaced(bench):
+    bench.imported("parallel.v")
+    bench.imported("gf4.slp")
+    bench.edit("mine.json", '"name": "gf4"', '"name": "edited"')
+    bench.refusal("import parallel.v --out mine.json")
+    assert bench.json("run mine.json")["arch"] == "edited"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_as_people_save_them(bench, encoding):
+    bench.imported("parallel.v")
+    clean = bench.json("run mine.json")
+    bench.edit("mine.json", '"m": 8,', '"m": "8", // typed by hand\n')
+    for name in ("mine.json", "parallel.v"):
+        path = bench.folder / name
+        path.write_text(path.read_text(), encoding=encoding, newline="\r\n")
+    assert bench.json("run mine.json") == clean
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": 2}, "design files of format 1, not 2"),
+        ({"holds": ["a"]}, "did you mean 'hold'"),
+        ({"hold": ["start"]}, "name it in 'hold'"),
+        ({"m": 8, "poly": AES}, "has 16 bits, but the operation needs 8"),
+        ({"ports": {"a": "left"}}, "ports.a"),
+        ({"sources": ["gone.v"]}, "gone.v"),
+    ],
+)
+def test_a_wrong_design_file_gets_one_message(bench, change, message):
+    bench.write("mine.json", bench.imported("held.v") | change)
+    assert message in bench.refusal("run mine.json")
+
+
+def test_a_design_file_of_format_1_opens(bench):
+    assert bench.json("run format-1.json W=8")["latency_cycles"] == 1
+
+
+def test_python_imports_and_warns(bench, monkeypatch):
+    monkeypatch.chdir(bench.folder)
+    found = api.import_design("macros.v", "mine.json", include_dirs=["include"])
+    assert found["found"]["field"] == "m=5 poly=5,2,0"
+    assert api.run(bench.folder / "mine.json", {})["status"] == "ok"
+    frame = api.sweep({"designs": [{"arch": "mine.json", "stages": [1, 2]}]})
+    assert list(frame["latency_cycles"]) == [1, 2]
+    with pytest.warns(UserWarning, match="the design is wrong"):
+        api.import_design(["parallel.v"], "wrong.json", {"poly": 0x11D})
+
+
+def test_the_amaranth_example(bench, root):
+    example = root / "examples" / "amaranth"
+    cache = {**os.environ, "AMARANTH_USE_YOSYS": "builtin"}
+    verilog = subprocess.check_output([sys.executable, example / "multiplier.py"], env=cache)
+    bench.write("mine.v", verilog.decode())
+    assert bench.imported("mine.v")["poly"] == "32,7,3,2,0"
+    assert bench.json("prove mine.json")["latency_cycles"] == 8
+    bench.write("sweep.json", json.loads((example / "sweep.json").read_text()))
+    bench.run("sweep sweep.json --out out --no-report")
+    frame = api.load(bench.folder / "out")
+    assert list(frame[frame["design_file"].notna()]["status"]) == ["ok", "ok"]
