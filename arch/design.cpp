@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "arch/assembly.hpp"
+#include "arch/bus_parameters.hpp"
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "circuit/builder.hpp"
@@ -247,6 +248,7 @@ Design resolve_leniently(const Architecture& architecture, const Settings& setti
     resolver.stop_choosing();
     resolver.complete(platform_parameters(), "", design.platform);
     design.unused = resolver.unused(design.feasible());
+    if (design.feasible()) design.infeasible_reason = objection_to_bus(design.platform);
     return design;
 }
 

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "arch/architecture.hpp"
+#include "arch/bus_parameters.hpp"
 #include "arith/normal_basis.hpp"
 #include "base/errors.hpp"
 #include "base/integers.hpp"
@@ -288,6 +289,7 @@ Parameter end_registers() {
 
 const std::vector<Parameter>& platform_parameters() {
     static const std::vector<Parameter> parameters{
+        bus_protocol(),
         [] {
             Parameter width =
                 integer("bus.width", "data width of the bus, in bits: a power of two", 8, 4096);

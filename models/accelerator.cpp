@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "arch/bus_parameters.hpp"
 #include "models/clocked_core.hpp"
 #include "models/operation.hpp"
 #include "models/stream/queues.hpp"
@@ -62,7 +63,8 @@ std::vector<Bits> buffers_for(const std::vector<registers::Entry>& entries) {
     return buffers;
 }
 
-AcceleratorOptions with_bound(AcceleratorOptions options, const arch::Design& design) {
+AcceleratorOptions for_design(AcceleratorOptions options, const arch::Design& design) {
+    if (arch::has_bus(design.platform)) options.has_queues = false;
     if (!options.max_latency_cycles) {
         options.max_latency_cycles = reference_for(design).max_latency_cycles;
     }
@@ -78,7 +80,7 @@ struct Accelerator::PinDrivers {
 
 Accelerator::Accelerator(const sc_core::sc_module_name& name, const arch::Design& design,
                          const AcceleratorOptions& options)
-    : Accelerator(name, std::make_shared<Core>(design), with_bound(options, design)) {}
+    : Accelerator(name, std::make_shared<Core>(design), for_design(options, design)) {}
 
 Accelerator::Accelerator(const sc_core::sc_module_name& name, std::shared_ptr<Core> core,
                          const AcceleratorOptions& options)

@@ -11,8 +11,10 @@ namespace gfsim::models {
 Bus::Bus(const sc_core::sc_module_name& name, int targets, const BusOptions& options)
     : Target(name), options_(options) {
     checked_period(options.clock_period);
-    if (options.width_bits < 1 || options.latency_cycles < 0) {
-        throw BadInput("a bus needs a width of at least 1 bit, and a latency of at least 0");
+    if (options.width_bits < 1 || options.latency_cycles < 0 || options.beat_cycles < 1) {
+        throw BadInput(
+            "a bus needs a width of at least 1 bit, a latency of at least 0, and at least 1 clock "
+            "for a beat");
     }
     for (int i = 0; i < targets; ++i) {
         ports_.push_back(std::make_unique<Initiator>(("port_" + std::to_string(i)).c_str()));
@@ -40,7 +42,7 @@ unsigned Bus::transport_dbg(Payload& payload) {
 inline sc_core::sc_time Bus::occupancy(unsigned bytes) const {
     if (bytes < occupancies_.size()) return occupancies_[bytes];
     const auto beats = ceil_div<std::int64_t>(8 * std::int64_t{bytes}, options_.width_bits);
-    return clocks(options_.latency_cycles + beats, options_.clock_period);
+    return clocks(options_.latency_cycles + beats * options_.beat_cycles, options_.clock_period);
 }
 
 inline Initiator* Bus::route(Payload& payload) {

@@ -11,10 +11,11 @@ struct BusOptions {
     int width_bits = 32;
     int latency_cycles = 0;
     sc_core::sc_time clock_period{1, sc_core::SC_NS};
+    int beat_cycles = 1;
 };
 
 /// From one initiator to several targets, of which number i starts at i * registers::span_bytes.
-/// A transaction holds the bus for its latency and then one clock for each beat of data.
+/// A transaction holds the bus for its latency and then `beat_cycles` for each beat of data.
 class Bus : public Target {
 public:
     Bus(const sc_core::sc_module_name& name, int targets, const BusOptions& options = {});

@@ -16,7 +16,8 @@ public:
         : sc_module(name),
           host_("host", platform, clock_period_),
           bus_("bus", static_cast<int>(platform.cores.size()),
-               {platform.bus_width_bits, platform.bus_latency_cycles, clock_period_}),
+               {platform.bus_width_bits, platform.bus_latency_cycles, clock_period_,
+                platform.bus_beat_cycles}),
           interrupts_("interrupt", host_.interrupts.size()) {
         host_.port.socket.bind(bus_.socket);
         AcceleratorOptions options{.clock_period = clock_period_,

@@ -57,6 +57,7 @@ struct Platform {
     int bus_latency_cycles = 0;
     /// Without it, each accelerator has one operation at a time, in its buffers.
     std::optional<Streaming> streaming;
+    int bus_beat_cycles = 1;
 };
 
 /// The smallest queues with which the host reaches the interval, or else comes within a tenth of

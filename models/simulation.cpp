@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <deque>
 #include <set>
+#include <utility>
 
+#include "arch/bus_parameters.hpp"
 #include "base/errors.hpp"
+#include "circuit/bus/interface.hpp"
 #include "models/verify/scoreboard.hpp"
 
 namespace gfsim::models {
@@ -84,6 +87,7 @@ public:
         if (overlap_ && overlap_->mismatch.empty() && !result.timed_out) {
             result.interval_cycles = static_cast<double>(overlap_->interval_cycles);
         }
+        if (arch::has_bus(experiment_.design.platform)) return result;
         const std::int64_t depth = platform_.streaming ? platform_.streaming->queue_depth() : 1;
         for (const auto* ports : {&core.inputs(), &core.outputs()}) {
             for (const Core::Port& port : *ports) result.interface_flip_flops += depth * port.width;
@@ -110,8 +114,12 @@ private:
                           options.timing,
                           params.integer("bus.width"),
                           params.integer("bus.latency")};
-        if (overlap_ && overlap_->latency_cycles > 1 && options.inputs.empty() && !options.fault &&
-            experiment_.circuit.top().probes.empty()) {
+        if (arch::has_bus(params)) {
+            // These buses have no bursts, so each beat is a transaction.
+            platform.bus_beat_cycles = std::exchange(platform.bus_latency_cycles, 0) +
+                                       circuit::BusInterface::cycles_per_access;
+        } else if (overlap_ && overlap_->latency_cycles > 1 && options.inputs.empty() &&
+                   !options.fault && experiment_.circuit.top().probes.empty()) {
             platform.streaming =
                 plan_streaming(platform, overlap_->latency_cycles, overlap_->interval_cycles);
         }

@@ -50,7 +50,7 @@ struct SimulationResult {
     double sustained_operations_per_cycle = 0;
     double bus_utilization = 0;
     double accelerator_utilization = 0;
-    /// Of one accelerator.
+    /// Of one accelerator, unless a `bus.protocol` makes them part of its circuit.
     std::int64_t interface_flip_flops = 0;
 
     /// Of the given operation, or of the first that disagreed, in the order of the ports.

@@ -12,7 +12,12 @@ namespace gfsim::circuit {
 OperationStream::OperationStream(const Circuit& circuit, const Workload& workload)
     : top_(circuit.top()), workload_(workload), engine_(circuit), driver_(top_, engine_) {
     driver_.reset();
-    offer(true);
+    if (!top_.protocol.bus) {
+        offer(true);
+        return;
+    }
+    master_ = std::make_unique<BusMaster<WordEngine>>(top_, engine_);
+    begin_bus_step();
 }
 
 std::int64_t OperationStream::warm_up_edges() const {
@@ -21,6 +26,7 @@ std::int64_t OperationStream::warm_up_edges() const {
 }
 
 void OperationStream::advance(std::int64_t count) {
+    if (master_) return advance_on_bus(count);
     const bool overlaps = top_.protocol.interval_cycles.has_value();
     for (const std::int64_t end = edges() + count; edges() < end;) {
         const std::int64_t patience = offer_edge_ + workload_.max_latency_cycles + 1 - edges();
@@ -39,12 +45,35 @@ void OperationStream::advance(std::int64_t count) {
 void OperationStream::offer(bool loads) {
     is_loading_ = loads;
     if (!loads) return;
-    if (offered_ == std::ssize(operands_)) operands_ = workload_.operands(2 * offered_ + 10);
-    for (const auto& [port, value] : operands_[offered_++]) {
+    for (const auto& [port, value] : next_operands()) {
         engine_.set_input(top_.input_index(port), value);
     }
     driver_.offer(true);
     offer_edge_ = edges();
+}
+
+const Workload::Operands& OperationStream::next_operands() {
+    if (offered_ == std::ssize(operands_)) operands_ = workload_.operands(2 * offered_ + 10);
+    return operands_[offered_++];
+}
+
+void OperationStream::advance_on_bus(std::int64_t count) {
+    for (const std::int64_t end = edges() + count; edges() < end;) {
+        master_->advance(end - edges());
+        is_loading_ = false;
+        has_results_ = true;
+        if (master_->is_idle()) begin_bus_step();
+    }
+}
+
+void OperationStream::begin_bus_step() {
+    is_loading_ = bus_steps_.empty();
+    if (is_loading_) {
+        bus_steps_ = operation_steps(*top_.protocol.bus, {next_operands()});
+        std::ranges::reverse(bus_steps_);
+    }
+    master_->begin(bus_steps_.back());
+    bus_steps_.pop_back();
 }
 
 }  // namespace gfsim::circuit

@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "circuit/bus/master.hpp"
 #include "circuit/driver.hpp"
 #include "circuit/engine/word_engine.hpp"
 
@@ -37,8 +39,8 @@ public:
     /// So many rising edges. Throws CircuitError if `done` never rises.
     void advance(std::int64_t edges = 1);
 
-    std::int64_t edges() const { return driver_.edges(); }
-    /// Whether the next edge loads an operation.
+    std::int64_t edges() const { return master_ ? master_->edges() : driver_.edges(); }
+    /// Whether the next edge loads an operation, or on a bus begins its first write.
     bool is_loading() const { return is_loading_; }
     /// After so many edges, operations have filled every register, and so any pipeline.
     std::int64_t warm_up_edges() const;
@@ -47,6 +49,9 @@ public:
 
 private:
     void offer(bool loads);
+    const Workload::Operands& next_operands();
+    void advance_on_bus(std::int64_t edges);
+    void begin_bus_step();
 
     const Block& top_;
     const Workload& workload_;
@@ -58,6 +63,10 @@ private:
     std::int64_t offer_edge_ = 0;
     bool is_loading_ = false;
     bool has_results_ = false;
+
+    std::unique_ptr<BusMaster<WordEngine>> master_;
+    /// What is left of the present operation, last first.
+    std::vector<BusStep> bus_steps_;
 };
 
 }  // namespace gfsim::circuit

@@ -5,6 +5,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "circuit/bus/interface.hpp"
 #include "circuit/ordering.hpp"
 #include "circuit/verilog/expressions.hpp"
 #include "circuit/verilog/verilog.hpp"
@@ -67,10 +68,21 @@ private:
         return signals_.declared(port_name(name), width);
     }
 
+    void declare_clock_and_reset() {
+        if (const auto& bus = block_.protocol.bus) {
+            clock_ = &declare_input(bus->clock_port(), 1);
+            reset_ =
+                &signals_.wire("rst", 1, "~" + signals_.read(declare_input(bus->reset_port(), 1)));
+        } else if (block_.protocol.is_bare()) {
+            clock_ = reset_ = &signals_.constant(no_clock_);
+        } else {
+            clock_ = &declare_input("clk", 1);
+            reset_ = &declare_input("rst", 1);
+        }
+    }
+
     void declare_ports() {
-        const bool is_bare = block_.protocol.is_bare();
-        clock_ = is_bare ? &signals_.constant(no_clock_) : &declare_input("clk", 1);
-        reset_ = is_bare ? clock_ : &declare_input("rst", 1);
+        declare_clock_and_reset();
         // By convention, start comes before the operands.
         std::vector<Block::Port> inputs = block_.inputs;
         std::ranges::stable_partition(
@@ -207,6 +219,14 @@ private:
 };
 
 std::string protocol_comment(const Protocol& protocol) {
+    if (const auto& bus = protocol.bus) {
+        return fmt::format(
+            "// An {} peripheral. {} is synchronous and active low, and clears every register of "
+            "the map.\n"
+            "// irq is high from the end of an operation until an acknowledge, a read of a result "
+            "or a start.\n",
+            bus->name(), bus->reset_port());
+    }
     if (protocol.is_bare()) return "// The outputs follow the inputs; there is no clock.\n";
     std::string handshake =
         "// rst is synchronous and active high. The rising edge that sees start loads the inputs;\n"

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "circuit/driver.hpp"
+#include "circuit/verilog/bus_test_bench.hpp"
 #include "circuit/verilog/names.hpp"
 #include "circuit/verilog/verilog.hpp"
 
@@ -132,6 +133,7 @@ std::string steps(const Block& top, const std::vector<TestCase>& cases) {
 std::string print_test_bench(const Block& top, const std::string& name,
                              const std::vector<TestCase>& cases) {
     require_module_name(name);
+    if (top.protocol.bus) return verilog::bus_test_bench(top, name, cases);
     std::string declarations;
     std::string scramble;
     const Protocol& protocol = top.protocol;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "arch/bus_parameters.hpp"
 #include "base/errors.hpp"
 #include "explore/point/job.hpp"
 #include "explore/process/worker_pool.hpp"
@@ -16,9 +17,12 @@ arch::Design design_from(const Arguments& arguments) {
 arch::Design circuit_from(const Arguments& arguments) {
     arch::Design design = design_from(arguments);
     for (const arch::Parameter& parameter : arch::platform_parameters()) {
-        if (!design.platform.was_given(parameter.name)) continue;
+        if (!design.platform.was_given(parameter.name) ||
+            arch::is_built_in(design.platform, parameter.name))
+            continue;
         throw BadInput(fmt::format(
-            "{} is of the platform, and this command takes the circuit alone", parameter.name));
+            "{} is of the platform{}, and this command takes the circuit alone", parameter.name,
+            parameter.name == "bus.width" ? " unless there is a bus.protocol" : ""));
     }
     return design;
 }

@@ -14,7 +14,8 @@ namespace gfsim::explore {
 
 /// The design that the operands ARCH KEY=VALUE... name.
 arch::Design design_from(const Arguments& arguments);
-/// The same for a command that has no platform around the circuit, and so refuses its keys.
+/// The same for a command that has no platform around the circuit, and so refuses its keys,
+/// except those of a bus that is built in.
 arch::Design circuit_from(const Arguments& arguments);
 
 Option json_option();

@@ -5,6 +5,7 @@
 #include "explore/synthesis/verilog_check.hpp"
 #include "explore/text/table.hpp"
 #include "models/conformance.hpp"
+#include "models/hardware.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -15,9 +16,10 @@ constexpr int max_designs = 100'000;
 /// Any failure says which design it was, in the words that check it again.
 void check_design(const arch::Design& design, models::Generator& generator, bool with_verilog) {
     try {
-        const circuit::Circuit circuit(arch::build(design));
-        models::check_conformance(design, circuit, generator);
-        if (with_verilog) check_verilog(design, circuit, generator());
+        const models::Hardware hardware(design);
+        models::check_conformance(design, hardware.core(), generator);
+        if (hardware.has_bus()) hardware.check_bus(generator());
+        if (with_verilog) check_verilog(design, hardware, generator());
     } catch (const CircuitError& error) {
         throw CircuitError(fmt::format("{}: {}", design.to_string(), error.what()));
     }

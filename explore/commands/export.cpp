@@ -3,14 +3,17 @@
 #include <algorithm>
 #include <cctype>
 
+#include "arch/bus_parameters.hpp"
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "circuit/bus/interface.hpp"
 #include "circuit/verilog/verilog.hpp"
 #include "explore/cli/design_arguments.hpp"
 #include "explore/installation.hpp"
 #include "explore/point/design_text.hpp"
 #include "explore/text/table.hpp"
+#include "models/hardware.hpp"
 #include "models/simulation.hpp"
 
 namespace gfsim::explore {
@@ -20,13 +23,24 @@ constexpr int default_test_cases = 4;
 constexpr int max_test_cases = 10'000;
 constexpr const char* first_words = "// Written by gfsim";
 
+/// All that the circuit depends on.
+arch::Params circuit_params(const arch::Design& design) {
+    arch::Params params = design.params;
+    for (const auto& [key, value] : design.platform.entries()) {
+        if (arch::has_bus(design.platform) && arch::is_built_in(design.platform, key))
+            params.set(key, value);
+    }
+    return params;
+}
+
 /// "gnb_dl_pipo_m163_T4_d8". Two circuits get two names, so that they can share a project.
 std::string default_name(const arch::Design& design) {
     constexpr std::size_t max_length = 80;
     constexpr std::size_t digest_digits = 8;
     std::string name = design.architecture->name;
     const auto declared = arch::known_keys(*design.architecture);
-    for (const auto& [key, value] : design.params.entries()) {
+    const arch::Params params = circuit_params(design);
+    for (const auto& [key, value] : params.entries()) {
         const auto parameter = declared.find(key);
         const bool is_pass = parameter != declared.end() && parameter->second->selects_pass;
         if (is_pass && value == parameter->second->default_for(design.params, key)) continue;
@@ -48,7 +62,8 @@ std::string default_name(const arch::Design& design) {
 /// What the files are, for whoever finds them in a project.
 std::string header(const arch::Design& design, const circuit::Circuit& circuit) {
     std::string command = "gfsim export " + shell_word(design.architecture->address());
-    for (const auto& [key, value] : design.params.entries()) {
+    const arch::Params params = circuit_params(design);
+    for (const auto& [key, value] : params.entries()) {
         command += " " + shell_word(key + "=" + arch::to_text(value));
     }
     const auto [least, greatest] = models::latency_range(design, circuit);
@@ -70,22 +85,27 @@ int export_verilog(const Arguments& arguments) {
     circuit::require_module_name(name);
     const auto count = arguments.integer("vectors", 1, max_test_cases).value_or(default_test_cases);
     const std::string stem = folder / name;
-    const FileKind verilog = starting_with(first_words);
-    for (const char* ending : {".v", "_tb.v"}) require_replaceable(stem + ending, verilog);
+    std::vector<std::string> endings{".v", "_tb.v"};
+    if (arch::has_bus(design.platform)) endings.emplace_back(".h");
+    const FileKind ours = starting_with(first_words);
+    for (const std::string& ending : endings) require_replaceable(stem + ending, ours);
 
-    const circuit::Circuit circuit(arch::build(design));
+    const models::Hardware hardware(design);
+    const circuit::Block& top = hardware.whole().top();
     const auto cases =
-        models::test_cases(design, circuit, static_cast<int>(count), seed_from(arguments));
-    const std::string modules = circuit::print_verilog(
-        circuit.top(), name,
-        arguments.has("gates") ? circuit::SlidingStyle::gates : circuit::SlidingStyle::vectors);
-    const std::string bench = circuit::print_test_bench(circuit.top(), name, cases);
+        models::test_cases(design, hardware.core(), static_cast<int>(count), seed_from(arguments));
+    const auto style =
+        arguments.has("gates") ? circuit::SlidingStyle::gates : circuit::SlidingStyle::vectors;
+    std::vector<std::string> texts{circuit::print_verilog(top, name, style),
+                                   circuit::print_test_bench(top, name, cases)};
+    if (top.protocol.bus) texts.push_back(circuit::print_c_header(*top.protocol.bus, name));
 
-    const std::string about = header(design, circuit);
+    const std::string about = header(design, hardware.core());
     make_folder(folder);
-    write_file(stem + ".v", verilog, about + modules);
-    write_file(stem + "_tb.v", verilog, about + bench);
-    fmt::print("{0}.v\n{0}_tb.v\n", stem);
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+        write_file(stem + endings[i], ours, about + texts[i]);
+        fmt::print("{}{}\n", stem, endings[i]);
+    }
     return exit_success;
 }
 
@@ -95,7 +115,7 @@ const CommandRegistration export_command({
     .summary = "Write a design as Verilog, with a self-checking test bench",
     .options =
         {
-            {"out", "DIR", "folder for NAME.v and NAME_tb.v"},
+            {"out", "DIR", "folder for NAME.v, NAME_tb.v and, with a bus.protocol, NAME.h"},
             {"top", "NAME", "name of the top module (default: made from the parameters)"},
             {"vectors", "N",
              fmt::format("operations in the test bench (default {})", default_test_cases)},

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "arch/bus_parameters.hpp"
+#include "base/errors.hpp"
 #include "explore/cli/design_arguments.hpp"
 #include "explore/io/json_output.hpp"
 #include "explore/point/design_text.hpp"
@@ -53,6 +55,10 @@ void print_text(const arch::Design& design, const models::Proof& proof) {
 
 int prove(const Arguments& arguments) {
     const arch::Design design = circuit_from(arguments);
+    if (arch::has_bus(design.platform)) {
+        throw BadInput(
+            "a proof is of the design without its bus.protocol; 'gfsim check' tests the bus");
+    }
     models::require_provable(design);
     const circuit::Circuit circuit(arch::build(design));
     const circuit::FlatNetlist flat((circuit::LoweredCircuit(circuit)));

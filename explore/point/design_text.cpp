@@ -52,6 +52,8 @@ void add_defining_keys(const arch::Architecture& architecture, std::vector<std::
         if (parameter.defines_function && std::ranges::count(keys, parameter.name) == 0)
             keys.push_back(parameter.name);
     }
+    // A design without a bus would beat every one that has to carry it.
+    if (std::ranges::count(keys, "bus.protocol") == 0) keys.emplace_back("bus.protocol");
 }
 
 bool is_platform_parameter(const std::string& name) {

@@ -11,6 +11,7 @@
 #include "explore/point/scaling.hpp"
 #include "explore/point/workload.hpp"
 #include "explore/text/table.hpp"
+#include "models/hardware.hpp"
 #include "models/operation.hpp"
 #include "models/verify/constant_time.hpp"
 
@@ -110,14 +111,20 @@ void add_energy(Record& record, const circuit::Energy& energy) {
 }
 
 /// The figures of one instance, which no platform changes.
-Record cost_circuit(const Job& job, const circuit::Circuit& circuit,
+Record cost_circuit(const Job& job, const models::Hardware& hardware,
                     const models::SimulationResult& run) {
     Record record = unmeasured(job, Status::ok, "");
     const double latency_cycles = run.timed_out ? unknown : run.latency_cycles;
-    const circuit::LoweredCircuit lowered(circuit);
+    const circuit::Block& core = hardware.core().top();
+    const circuit::LoweredCircuit lowered(hardware.whole());
     const circuit::Cost cost = job.technology->estimate(lowered, latency_cycles, record);
     add_counts(record, cost);
-    add_timing_verdict(record, job, lowered, run);
+    // On a bus the operands share their wires with the start, so the verdict is the core's.
+    if (hardware.has_bus()) {
+        add_timing_verdict(record, job, circuit::LoweredCircuit(hardware.core()), run);
+    } else {
+        add_timing_verdict(record, job, lowered, run);
+    }
     if (cost.cpd_ns != 0) {
         record.set("cpd_ns", cost.cpd_ns);
         record.set("fmax_mhz", 1000 / cost.cpd_ns);
@@ -131,9 +138,9 @@ Record cost_circuit(const Job& job, const circuit::Circuit& circuit,
     }
     if (job.with_explanations) {
         record.critical_path = cost.critical_path;
-        add_notes(circuit.top(), "", record.notes);
+        add_notes(core, "", record.notes);
     }
-    const int multipliers = multipliers_within(circuit.top());
+    const int multipliers = multipliers_within(core);
     if (multipliers > 0 && !record.number("multipliers")) record.set("multipliers", multipliers);
     return record;
 }
@@ -165,10 +172,13 @@ Record unmeasured(const Job& job, Status status, std::string_view reason) {
 
 Record evaluate(const Job& job) {
     if (job.with_energy) job.technology->require_energy();
-    const circuit::Circuit circuit(arch::build(job.design));
+    const models::Hardware hardware(job.design);
     // Simulation comes first, since it is what refuses bad operands.
-    const models::SimulationResult run = models::simulate(job.design, circuit, job.simulation);
-    Record record = job.costed ? *job.costed : cost_circuit(job, circuit, run);
+    models::SimulationResult run = models::simulate(job.design, hardware.core(), job.simulation);
+    if (hardware.has_bus())
+        run.interval_cycles = run.latency_cycles +
+                              static_cast<double>(hardware.measure_bus_cycles(job.simulation.seed));
+    Record record = job.costed ? *job.costed : cost_circuit(job, hardware, run);
     record.params = job.design.all_params();
     add_simulation(record, run);
     replicate(record, job.design.platform.integer("instances"));
@@ -191,7 +201,7 @@ Record with_synthesis(Record record, const Job& job, const CellLibrary* library,
     const circuit::Workload workload =
         workload_of(job.design, job.simulation.seed, record.number("latency_cycles").value_or(0),
                     record.number("interval_cycles").value_or(1));
-    job.technology->synthesize(circuit::Circuit(arch::build(job.design)),
+    job.technology->synthesize(models::Hardware(job.design).whole(),
                                job.design.platform.integer("instances"), library, options,
                                job.with_energy ? &workload : nullptr, record);
     return record;

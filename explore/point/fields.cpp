@@ -33,7 +33,7 @@ constexpr auto fields = std::to_array<Field>({
     {"accelerator_utilization", "Accelerator utilization", real, "",
      "share of it in which an accelerator is busy"},
     {"interface_flip_flops", "Interface buffers", integer, "flip-flops",
-     "operand and result buffers, not in the area", summed},
+     "operand and result buffers that are not in the area", summed},
     {"and_gates", "AND", integer, "gates", "two-input AND gates", summed},
     {"xor_gates", "XOR", integer, "gates", "two-input XOR gates", summed},
     {"mux_gates", "Multiplexers", integer, "gates", "two-way multiplexers", summed},

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "arch/bus_parameters.hpp"
 #include "explore/installation.hpp"
 #include "explore/io/json_input.hpp"
 
@@ -21,7 +22,7 @@ Digest Job::key() const {
 Job Job::on_default_platform() const {
     Job job = *this;
     for (const arch::Parameter& parameter : arch::platform_parameters()) {
-        if (!parameter.is_optional())
+        if (!parameter.is_optional() && !arch::is_built_in(design.platform, parameter.name))
             job.design.platform.set(parameter.name, parameter.default_value({}));
     }
     // Leakage follows the clock.

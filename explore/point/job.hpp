@@ -32,7 +32,7 @@ struct Job {
 
     /// Names a sweep's job by its content, and by the build of gfsim.
     Digest key() const;
-    /// The one job that stands for the circuit, whatever its platform.
+    /// The one job that stands for the circuit, whatever its platform. A built bus stays.
     Job on_default_platform() const;
 };
 

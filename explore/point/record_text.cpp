@@ -94,7 +94,9 @@ Table gates(const Record& record) {
     table.add(
         {"core", count("core_and_gates"), count("core_xor_gates"), "", "", count("core_flip_flops"),
          fmt::format("path {} T_A + {} T_X", count("core_and_levels"), count("core_xor_levels"))});
-    table.add({"bus interface", "", "", "", "", count("interface_flip_flops"), "not in the area"});
+    if (record.number("interface_flip_flops") > 0)
+        table.add(
+            {"bus interface", "", "", "", "", count("interface_flip_flops"), "not in the area"});
     return table;
 }
 

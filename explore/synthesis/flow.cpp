@@ -9,6 +9,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "circuit/bus/interface.hpp"
 #include "circuit/verilog/names.hpp"
 #include "circuit/verilog/verilog.hpp"
 #include "explore/synthesis/abc_failure.hpp"
@@ -81,7 +82,12 @@ struct Wrapper {
 /// The design, with a flip-flop on each bit of every port but the clock.
 Wrapper registered(const circuit::Block& top) {
     std::vector<std::string> connections;
-    if (!top.protocol.is_bare()) connections = {".clk(clk)", ".rst(operands[0])"};
+    if (const auto& bus = top.protocol.bus) {
+        connections = {"." + bus->clock_port() + "(clk)",
+                       "." + bus->reset_port() + "(~operands[0])"};
+    } else if (!top.protocol.is_bare()) {
+        connections = {".clk(clk)", ".rst(operands[0])"};
+    }
     const auto connect = [&](const auto& ports, std::string_view bus, int bit) {
         for (const circuit::Block::Port& port : ports) {
             connections.push_back(fmt::format(".{}({}[{} +: {}])",

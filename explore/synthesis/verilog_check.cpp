@@ -38,14 +38,14 @@ void run_tools(const Workspace& workspace, std::int64_t flip_flops) {
 
 }  // namespace
 
-void check_verilog(const arch::Design& design, const circuit::Circuit& circuit,
+void check_verilog(const arch::Design& design, const models::Hardware& hardware,
                    std::uint64_t seed) {
-    const circuit::Block& top = circuit.top();
+    const circuit::Block& top = hardware.whole().top();
     const Workspace workspace;
-    const auto cases = models::test_cases(design, circuit, test_case_count, seed);
+    const auto cases = models::test_cases(design, hardware.core(), test_case_count, seed);
     workspace.write("checked_tb.v", circuit::print_test_bench(top, "checked", cases));
     const std::int64_t flip_flops =
-        circuit::count_gates(circuit::LoweredCircuit(circuit)).gates.flip_flops;
+        circuit::count_gates(circuit::LoweredCircuit(hardware.whole())).gates.flip_flops;
     // The two styles differ only for some designs.
     for (const std::string& text :
          std::set{print_verilog(top, "checked", circuit::SlidingStyle::vectors),

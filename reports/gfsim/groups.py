@@ -19,7 +19,7 @@ FRONT, DOMINATED, EXCLUDED, PUBLISHED = "front", "dominated", "excluded", "publi
 NO_RANGE = "none seen"
 
 _DEFAULT_TECHNOLOGY = "sky130"
-_PLATFORM_DEFAULTS = {"bus.width": 32, "bus.latency": 0, "instances": 1}
+_PLATFORM_DEFAULTS = {"bus.protocol": "none", "bus.width": 32, "bus.latency": 0, "instances": 1}
 
 
 @dataclass
