@@ -88,7 +88,8 @@ Block silent_until_done(Block block) {
     const int section = static_cast<int>(block.sections.size());
     block.sections.push_back({"secrecy", Role::support});
     for (Block::Port& port : block.outputs) {
-        if (&port == &*done) continue;
+        const std::optional<Protocol::Stream>& stream = block.protocol.stream;
+        if (stream ? port.name != stream->result.data() : &port == &*done) continue;
         const int width = block.width(port.node);
         block.nodes.push_back({.op = Op::times,
                                .width = width,

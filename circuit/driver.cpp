@@ -1,7 +1,10 @@
 #include "circuit/driver.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "base/byte_string.hpp"
 #include "base/errors.hpp"
 
 namespace gfsim::circuit {
@@ -25,9 +28,41 @@ Ports::Ports(const Block& block)
       end(block.protocol.end.empty() ? none : block.output_index(block.protocol.end)),
       operands(data_ports(block, block.inputs, load)),
       results(data_ports(block, block.outputs, end)) {
-    if (block.protocol.stream) {
-        throw CircuitError("block '" + block.name + "': gfsim drives no backpressure");
+    if (!block.protocol.stream) return;
+    const auto& [key, message, result] = *block.protocol.stream;
+    const auto data = [&](const Protocol::Channel& channel, bool is_input) {
+        const int index =
+            is_input ? block.input_index(channel.data()) : block.output_index(channel.data());
+        const NodeId node = (is_input ? block.inputs : block.outputs)[index].node;
+        return Data{channel.value, block.width(node), index};
+    };
+    stream = {.key = data(key, true),
+              .block = data(message, true),
+              .key_valid = block.input_index(key.valid()),
+              .last = block.input_index(message.last()),
+              .accept = block.input_index(result.ready()),
+              .key_ready = block.output_index(key.ready()),
+              .ready = block.output_index(message.ready())};
+    operands = {stream.key, stream.block};
+    std::ranges::sort(operands, {}, &Data::name);
+    results = {data(result, false)};
+}
+
+std::deque<Offer> offers_for(const Ports& ports, const std::map<std::string, Bits>& operands) {
+    const Ports::Data& key = ports.stream.key;
+    const Ports::Data& block = ports.stream.block;
+    const auto width_of = [&](const Ports::Data& port) {
+        return operands.contains(port.name) ? operands.at(port.name).width() : 0;
+    };
+    if (width_of(key) != key.width || width_of(block) == 0 || width_of(block) % block.width != 0) {
+        throw BadInput(fmt::format("a stream needs {} bits for '{}', and blocks of {} for '{}'",
+                                   key.width, key.name, block.width, block.name));
     }
+    std::deque<Offer> offers{{.key = operands.at(key.name)}};
+    for (Bits& part : blocks_of(operands.at(block.name), block.width))
+        offers.push_back({.block = std::move(part)});
+    offers.back().is_last = true;
+    return offers;
 }
 
 }  // namespace gfsim::circuit

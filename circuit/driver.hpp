@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,23 +22,50 @@ struct Ports {
         bool is_held = false;
     };
 
-    /// Throws CircuitError if the block lacks a port of its protocol, or no driver speaks that.
+    /// Throws CircuitError if the block lacks a port of its protocol.
     explicit Ports(const Block& block);
 
     static constexpr int none = -1;
     int load;
     int end;
-    /// In alphabetical order.
+    /// In alphabetical order. Those of a stream have the names of its values.
     std::vector<Data> operands;
     std::vector<Data> results;
+
+    /// What a stream has besides.
+    struct Stream {
+        Data key{};
+        Data block{};
+        int key_valid = none;
+        int last = none;
+        int accept = none;
+        /// Outputs.
+        int key_ready = none;
+        int ready = none;
+    } stream;
+    bool is_stream() const { return stream.ready != none; }
 };
+
+/// What the partners of a stream offer it in a clock.
+struct Offer {
+    std::optional<Bits> key;
+    std::optional<Bits> block;
+    bool is_last = false;
+    bool accepts_result = true;
+
+    bool is_empty() const { return !key && !block; }
+};
+
+/// One operation of a stream, from its operands by name: the key, and then block after block.
+std::deque<Offer> offers_for(const Ports& ports, const std::map<std::string, Bits>& operands);
 
 /// Takes a block through its operations, on any engine that has
 ///
 ///     set_reset(high), set_level(input, level), step(), level(output)
 ///
 /// A level is a bool, or whatever the engine has for many streams or for unknown values. An engine
-/// may also have step_until(output, limit), to be quicker. The caller sets the operands.
+/// may also have step_until(output, limit), to be quicker. The caller sets the operands, except
+/// for a stream, whose engine also has set_input(input, bits).
 template <typename Engine>
 class Driver {
 public:
@@ -76,6 +104,33 @@ public:
         edge(false, true);
     }
     void load() { edge(true); }
+
+    /// Sets the inputs of a stream for the next edge.
+    void present(const Offer& offered) {
+        const Ports::Stream& stream = ports_.stream;
+        if (offered.key) engine_.set_input(stream.key.index, *offered.key);
+        if (offered.block) engine_.set_input(stream.block.index, *offered.block);
+        engine_.set_level(stream.key_valid, offered.key.has_value());
+        offer(offered.block.has_value());
+        engine_.set_level(stream.last, offered.is_last);
+        engine_.set_level(stream.accept, offered.accepts_result);
+    }
+    bool takes_block(const Offer& offered) {
+        return offered.block && engine_.level(ports_.stream.ready);
+    }
+    /// One rising edge of a stream, which removes from the offer what it takes. A latency counts
+    /// from the last block.
+    void exchange(Offer& offered, bool resets = false) {
+        present(offered);
+        const bool key_is_taken = offered.key && engine_.level(ports_.stream.key_ready);
+        const bool block_is_taken = takes_block(offered);
+        edge(false, resets);
+        engine_.set_level(ports_.stream.key_valid, false);
+        offer(false);
+        if (key_is_taken) offered.key.reset();
+        if (block_is_taken) offered.block.reset();
+        if (block_is_taken && !resets) load_edges_.assign(offered.is_last ? 1 : 0, edges_);
+    }
 
     /// Whether overlapped operations allow a load at the next edge.
     bool may_load() const { return edges_ + 1 >= next_load_edge_; }

@@ -9,6 +9,7 @@
 #include "arch/bus_parameters.hpp"
 #include "models/clocked_core.hpp"
 #include "models/operation.hpp"
+#include "models/stream/message_port.hpp"
 #include "models/stream/queues.hpp"
 
 namespace gfsim::models {
@@ -90,6 +91,7 @@ Accelerator::Accelerator(const sc_core::sc_module_name& name, std::shared_ptr<Co
       max_latency_cycles_(
           options.max_latency_cycles.value_or(std::numeric_limits<std::int64_t>::max())),
       decoupled_(options.decoupled && !options.pin_level),
+      is_pin_level_(options.pin_level),
       map_(register_map_of(core_->circuit().top())),
       operands_(buffers_for(map_.operands)),
       results_(buffers_for(map_.results)) {
@@ -102,7 +104,14 @@ Accelerator::Accelerator(const sc_core::sc_module_name& name, std::shared_ptr<Co
     SC_METHOD(drive_interrupt);
     sensitive << interrupt_levels_.get_event();
     dont_initialize();
-    if (options.pin_level) {
+    if (core_->ports().is_stream()) {
+        message_offset_ = offset_of(core_->ports().stream.block.name);
+        const auto deliver = [this](auto latency, const Bits& result, const sc_time& delay) {
+            results_.front() = result;
+            finish(latency, delay);
+        };
+        message_ = std::make_unique<MessagePort>("message", core_, options, deliver);
+    } else if (options.pin_level) {
         pins_ = std::make_unique<ClockedCore>("core", core_);
         signals_ = std::make_unique<CoreSignals>(*pins_, *core_);
         SC_THREAD(drive_pins);
@@ -146,13 +155,10 @@ void Accelerator::clock_queues(Side side) {
 
 void Accelerator::start(const sc_time& delay) {
     schedule_interrupt(false, delay);
-    if (pins_) {
-        busy_until_ = sc_core::sc_max_time();
-        ending_bit_ = 0;
-        started_.notify(delay);
-    } else {
-        run_at_once(delay);
-    }
+    if (!pins_ && !message_) return run_at_once(delay);
+    busy_until_ = sc_core::sc_max_time();
+    ending_bit_ = 0;
+    message_ ? message_->end(delay) : started_.notify(delay);
 }
 
 void Accelerator::run_at_once(const sc_time& delay) {
@@ -212,6 +218,7 @@ void Accelerator::run_on_pins(Driver& driver) {
 
 void Accelerator::reset() {
     clear();
+    if (message_) return message_->reset();
     if (!pins_) return core_->clock(false, true);
     awaits_reset_ = true;
     busy_until_ = sc_core::sc_max_time();

@@ -16,6 +16,7 @@ namespace gfsim::models {
 class ClockedCore;
 class CoreSignals;
 class EnabledBytes;
+class MessagePort;
 class Queues;
 
 struct AcceleratorOptions {
@@ -42,6 +43,9 @@ struct AcceleratorOptions {
 ///
 /// A queued operation is loaded at the first edge after its write that the interval allows. The
 /// accelerator is busy while any has no result, and raises no interrupt for them.
+///
+/// The message of a stream is written, piece after piece, to that operand's register, and `start`
+/// ends it. Such a write lasts until the circuit has caught up with it.
 class Accelerator : public Target {
 public:
     /// May be left unbound. Rises as an operation ends, and falls when that is acknowledged, a
@@ -90,6 +94,9 @@ private:
     tlm::tlm_response_status write(const Register& reg, const EnabledBytes& bytes,
                                    const sc_core::sc_time& delay);
     void store_operand(const Register& reg, const EnabledBytes& bytes);
+    bool is_message(std::uint64_t address) const;
+    tlm::tlm_response_status write_message(const EnabledBytes& bytes,
+                                           const sc_core::sc_time& delay);
     bool busy_after(const sc_core::sc_time& delay) const;
 
     tlm::tlm_response_status access_queue(const EnabledBytes& bytes, bool is_write,
@@ -114,6 +121,7 @@ private:
     sc_core::sc_time clock_period_;
     std::int64_t max_latency_cycles_;
     bool decoupled_;
+    bool is_pin_level_;
 
     registers::Map map_;
     std::vector<Bits> operands_;
@@ -130,6 +138,9 @@ private:
     /// The end of the next clock that the queues need, and the clocks since their last result.
     sc_core::sc_time next_edge_;
     std::int64_t edges_waited_ = 0;
+
+    std::unique_ptr<MessagePort> message_;
+    std::uint64_t message_offset_ = 0;
 
     bool interrupt_bound_ = false;
     bool last_scheduled_level_ = false;

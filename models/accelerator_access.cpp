@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "models/accelerator.hpp"
 #include "models/enabled_bytes.hpp"
+#include "models/stream/message_port.hpp"
 #include "models/stream/queues.hpp"
 
 namespace gfsim::models {
@@ -22,11 +23,6 @@ static_assert(std::endian::native == std::endian::little,
 
 std::size_t page_index(std::uint64_t address, std::uint64_t first_page) {
     return (address - first_page) / registers::page_bytes;
-}
-
-bool may_wait() {
-    return sc_core::sc_get_status() == sc_core::SC_RUNNING &&
-           sc_core::sc_get_current_process_handle().proc_kind() != sc_core::SC_METHOD_PROC_;
 }
 
 }  // namespace
@@ -47,6 +43,8 @@ std::uint64_t Accelerator::offset_of(std::string_view port) const {
     if (queues_) [[unlikely]]
         run_queues_until(now(*this) + delay);
     payload.set_response_status(serve(payload, delay));
+    if (is_message(payload.get_address())) [[unlikely]]
+        message_->hold(delay);
 }
 
 unsigned Accelerator::transport_dbg(Payload& payload) {
@@ -71,13 +69,15 @@ unsigned Accelerator::transport_dbg(Payload& payload) {
     if (delay != sc_core::SC_ZERO_TIME && may_wait())
         wait(std::exchange(delay, sc_core::SC_ZERO_TIME));
     // An operation that ends at this very time comes first, whichever thread SystemC woke first.
-    if (pins_ && busy_after(delay) && may_wait()) wait(sc_core::SC_ZERO_TIME);
+    if (is_pin_level_ && busy_after(delay) && may_wait()) wait(sc_core::SC_ZERO_TIME);
 }
 
 inline tlm::tlm_response_status Accelerator::serve(const Payload& payload, const sc_time& delay) {
     if (payload.get_command() == tlm::TLM_IGNORE_COMMAND) return access({payload, 0}, false, delay);
     const unsigned length = payload.get_data_length();
-    if (length == 0 || payload.get_streaming_width() < length) return tlm::TLM_BURST_ERROR_RESPONSE;
+    if (length == 0 || (payload.get_streaming_width() < length &&
+                        !(payload.is_write() && is_message(payload.get_address()))))
+        return tlm::TLM_BURST_ERROR_RESPONSE;
     if (payload.get_byte_enable_ptr() == nullptr) [[likely]] {
         return access({payload, length}, payload.is_write(), delay);
     }
@@ -88,6 +88,8 @@ inline tlm::tlm_response_status Accelerator::serve(const Payload& payload, const
 
 inline tlm::tlm_response_status Accelerator::access(const EnabledBytes& bytes, bool is_write,
                                                     const sc_time& delay) {
+    if (is_write && is_message(bytes.address())) [[unlikely]]
+        return write_message(bytes, delay);
     const Register reg = decode(bytes.address());
     if (reg.bytes.empty()) return access_queue(bytes, is_write, delay);
     if (bytes.data().size() > reg.bytes.size()) return tlm::TLM_BURST_ERROR_RESPONSE;
@@ -145,6 +147,8 @@ tlm::tlm_response_status Accelerator::write(const Register& reg, const EnabledBy
         store_operand(reg, bytes);
     } else if (bytes.address() == registers::control) {
         const unsigned char command = bytes.data().front();
+        if (message_ && (command & registers::start_bit) != 0 && !message_->may_end())
+            return tlm::TLM_GENERIC_ERROR_RESPONSE;
         if ((command & registers::acknowledge_bit) != 0) schedule_interrupt(false, delay);
         if ((command & registers::start_bit) != 0) start(delay);
     }
@@ -155,11 +159,25 @@ tlm::tlm_response_status Accelerator::write(const Register& reg, const EnabledBy
 void Accelerator::store_operand(const Register& reg, const EnabledBytes& bytes) {
     bytes.write_to(reg.bytes.data());
     Bits& operand = operands_[page_index(bytes.address(), registers::operand(0))];
+    if (message_ && !is_message(bytes.address()))
+        message_->set_key(operand.resized(operand.width()));
     const std::size_t end_bit = 8 * (bytes.address() % registers::page_bytes + bytes.data().size());
     const std::size_t excess_bits = end_bit - std::min<std::size_t>(end_bit, operand.width());
     // Reading the buffer back would wait for the copy, so the payload says whether to.
     if (excess_bits < 8 && bytes.data().back() >> (8 - excess_bits) == 0) return;
     operand.mutable_words().back() &= ~std::uint64_t{0} >> (-operand.width() & 63);
+}
+
+bool Accelerator::is_message(std::uint64_t address) const {
+    return message_ && address - message_offset_ < core_->ports().stream.block.width / 8;
+}
+
+[[gnu::noinline]] tlm::tlm_response_status Accelerator::write_message(const EnabledBytes& bytes,
+                                                                      const sc_time& delay) {
+    if (busy_after(delay)) return tlm::TLM_GENERIC_ERROR_RESPONSE;
+    if (bytes.has_gaps()) return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+    if (!bytes.data().empty()) message_->write(bytes.data(), delay);
+    return tlm::TLM_OK_RESPONSE;
 }
 
 bool Accelerator::busy_after(const sc_time& delay) const {

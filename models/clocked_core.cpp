@@ -40,6 +40,7 @@ ClockedCore::ClockedCore(const sc_core::sc_module_name& name, std::shared_ptr<Co
       outputs("output", core->outputs().size()),
       core_(std::move(core)) {
     for (const Core::Port& port : core_->outputs()) output_values_.emplace_back(port.width);
+    if (core_->ports().is_stream()) stream = std::make_unique<StreamPins>();
     SC_METHOD(on_rising_edge);
     sensitive << clk.pos();
     dont_initialize();
@@ -55,12 +56,28 @@ void ClockedCore::on_rising_edge() {
     for (int i = 0; i < inputs.size(); ++i) {
         copy(inputs[i].read(), engine.input_words(core_->inputs()[i].index));
     }
-    core_->clock(start.read(), rst.read());
+    stream ? exchange() : core_->clock(start.read(), rst.read());
     done.write(core_->done());
     for (int i = 0; i < outputs.size(); ++i) {
         copy(engine.output_words(core_->outputs()[i].index), output_values_[i]);
         outputs[i].write(output_values_[i]);
     }
+}
+
+void ClockedCore::exchange() {
+    circuit::WordEngine& engine = core_->engine();
+    const circuit::Ports::Stream& ports = core_->ports().stream;
+    const auto if_valid = [&](bool is_valid, const Core::Port& port) {
+        return is_valid
+                   ? std::optional(Bits::from_words(port.width, engine.input_words(port.index)))
+                   : std::nullopt;
+    };
+    circuit::Offer offer{if_valid(stream->key_valid.read(), ports.key),
+                         if_valid(start.read(), ports.block), stream->last.read(),
+                         stream->accept.read()};
+    core_->exchange(offer, rst.read());
+    stream->key_ready.write(engine.level(ports.key_ready));
+    stream->ready.write(engine.level(ports.ready));
 }
 
 CoreSignals::CoreSignals(ClockedCore& pins, const Core& core) {

@@ -21,12 +21,25 @@ public:
     sc_core::sc_vector<sc_core::sc_in<Word>> inputs;
     sc_core::sc_vector<sc_core::sc_out<Word>> outputs;
 
+    /// What a stream has besides. Its `start` and `done` are the tvalid of the message and of the
+    /// result.
+    struct StreamPins {
+        sc_core::sc_in<bool> key_valid{"key_valid"};
+        sc_core::sc_out<bool> key_ready{"key_ready"};
+        sc_core::sc_in<bool> last{"last"};
+        sc_core::sc_out<bool> ready{"ready"};
+        sc_core::sc_in<bool> accept{"accept"};
+    };
+    /// Null for any other protocol.
+    std::unique_ptr<StreamPins> stream;
+
     ClockedCore(const sc_core::sc_module_name& name, std::shared_ptr<Core> core);
 
 private:
     SC_HAS_PROCESS(ClockedCore);
     void end_of_elaboration() override;
     void on_rising_edge();
+    void exchange();
 
     std::shared_ptr<Core> core_;
     std::vector<Word> output_values_;

@@ -18,7 +18,8 @@ arch::Design random_design(const arch::Architecture& architecture, Generator& ge
 
 /// Runs random and edge-case operations back to back, after a pause, after a restart and after a
 /// reset in mid-operation. If they overlap, it also streams them at the declared interval, with
-/// gaps, and with resets while several are in flight.
+/// gaps, and with resets while several are in flight. A stream gets messages of many lengths,
+/// with stalls on every port, changes of key, and resets.
 ///
 /// Throws CircuitError, naming the cause, unless every result is the
 /// reference's, `done` is high for exactly one clock, each operation takes as long as it does

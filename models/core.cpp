@@ -29,15 +29,24 @@ Core::Core(std::unique_ptr<const circuit::Circuit> owned, const circuit::Circuit
 Core::~Core() = default;
 
 Core::Outcome Core::run(const Values& inputs, std::int64_t max_latency_cycles) {
+    if (ports().is_stream()) {
+        for (const circuit::Offer& offer : offers_for(ports(), inputs))
+            send(offer, max_latency_cycles);
+    } else {
+        load(inputs);
+    }
+    const std::optional<std::int64_t> latency = clock_until_done(max_latency_cycles);
+    if (!latency) throw CircuitError(done_never_rose(circuit_.top(), max_latency_cycles));
+    return {read_outputs(), *latency};
+}
+
+void Core::load(const Values& inputs) {
     set_inputs(inputs);
     clock(true);
     for (const Port& port : this->inputs()) {
         if (port.is_held) continue;
         engine_.set_input(port.index, inputs.at(port.name) ^ Bits::ones(port.width));
     }
-    const std::optional<std::int64_t> latency = clock_until_done(max_latency_cycles);
-    if (!latency) throw CircuitError(done_never_rose(circuit_.top(), max_latency_cycles));
-    return {read_outputs(), *latency};
 }
 
 void Core::set_inputs(const Values& inputs) {
@@ -67,9 +76,26 @@ std::int64_t Core::Watched::step_until(int port, std::int64_t limit) {
 
 void Core::clock(bool start, bool reset) {
     driver_.edge(start, reset);
+    after_edge(start);
+}
+
+void Core::exchange(circuit::Offer& offered, bool reset) {
+    const bool ends_message = offered.is_last && driver_.takes_block(offered);
+    driver_.exchange(offered, reset);
+    after_edge(ends_message);
+}
+
+void Core::send(circuit::Offer offered, std::int64_t limit) {
+    for (std::int64_t edge = 0; !offered.is_empty(); ++edge) {
+        if (edge > limit) throw CircuitError(done_never_rose(circuit_.top(), limit));
+        exchange(offered);
+    }
+}
+
+inline void Core::after_edge(bool loaded) {
     if (fault_) {
         if (edges_since_load_) ++*edges_since_load_;
-        if (start) edges_since_load_ = 0;
+        if (loaded) edges_since_load_ = 0;
         if (edges_since_load_ == fault_->cycle) {
             engine_.flip(fault_register_, fault_->bit);
             fault_was_injected_ = true;
@@ -134,6 +160,10 @@ void Core::finish_waveform() {
 }
 
 std::string done_never_rose(const circuit::Block& block, std::int64_t max_latency_cycles) {
+    if (block.protocol.stream) {
+        return fmt::format("block '{}': its stream stood still for {} clocks", block.name,
+                           max_latency_cycles);
+    }
     return fmt::format("block '{}': 'done' did not rise within {} clocks of 'start'", block.name,
                        max_latency_cycles);
 }

@@ -36,17 +36,23 @@ public:
 
     const circuit::Circuit& circuit() const { return circuit_; }
     circuit::WordEngine& engine() { return engine_; }
+    const circuit::Ports& ports() const { return driver_.ports(); }
     /// The ports besides `start` and `done`, in alphabetical order.
     const std::vector<Port>& inputs() const { return driver_.ports().operands; }
     const std::vector<Port>& outputs() const { return driver_.ports().results; }
 
     /// One whole operation, on values in the datapath's basis. The inputs are inverted after the
     /// load edge, if the protocol allows. Throws CircuitError if `done` does not rise in time.
+    /// A stream is given the key and then the message, and its latency counts from the last block.
     Outcome run(const Values& inputs, std::int64_t max_latency_cycles);
 
     void set_inputs(const Values& inputs);
     /// One rising edge.
     void clock(bool start, bool reset = false);
+    /// One rising edge of a stream, which removes from the offer what it takes.
+    void exchange(circuit::Offer& offered, bool reset = false);
+    /// Repeats that until all is taken. Throws CircuitError after `limit` edges.
+    void send(circuit::Offer offered, std::int64_t limit);
     /// Clocks until `done` is high and returns the number of edges, or nothing after `limit`.
     std::optional<std::int64_t> clock_until_done(std::int64_t limit);
     bool done() { return driver_.has_ended(); }
@@ -78,13 +84,19 @@ private:
         bool resets = false;
 
         void set_reset(bool high) { core.engine_.set_reset(resets = high); }
-        void set_level(int port, bool high) { core.engine_.set_level(port, loads = high); }
+        void set_input(int port, const Bits& value) { core.engine_.set_input(port, value); }
+        void set_level(int port, bool high) {
+            if (port == core.ports().load) loads = high;
+            core.engine_.set_level(port, high);
+        }
         bool level(int port) { return core.engine_.level(port); }
         void step();
         std::int64_t step_until(int port, std::int64_t limit);
     };
 
     Core(std::unique_ptr<const circuit::Circuit> owned, const circuit::Circuit* borrowed);
+    void load(const Values& inputs);
+    void after_edge(bool loaded);
     void restart_probes(bool events);
 
     std::unique_ptr<const circuit::Circuit> owned_circuit_;

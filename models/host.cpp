@@ -35,6 +35,10 @@ Host::Host(const sc_core::sc_module_name& name, const Platform& platform,
     for (const Core::Port& output : platform.cores.at(0)->outputs()) {
         results_.emplace_back(output.width);
     }
+    if (const circuit::Ports& ports = platform.cores.at(0)->ports(); ports.is_stream()) {
+        message_operand_ = ports.operands.front().index == ports.stream.block.index ? 0 : 1;
+        block_bits_ = ports.stream.block.width;
+    }
     SC_THREAD(run);
     // The workload's reference runs on this stack, and a user's may be deep.
     set_stack_size(8 << 20);
@@ -73,13 +77,25 @@ void Host::launch(int instance, const std::vector<Bits>& operands) {
     const std::uint64_t base = base_address(instance);
     const sc_core::sc_time begin = local_time();
     for (int i = 0; i < operands.size(); ++i) {
+        if (i == message_operand_) continue;
         // TLM has one data pointer for both directions; a target does not change what is written.
         auto* words = const_cast<std::uint64_t*>(operands[i].words().data());
         transfer(tlm::TLM_WRITE_COMMAND, base + registers::operand(i), words, operands[i].width());
     }
+    if (message_operand_ >= 0) write_message(base, operands[message_operand_]);
     unsigned char command = registers::start_bit;
     transfer(tlm::TLM_WRITE_COMMAND, base + registers::control, &command, 8);
     jobs_[instance] = {true, begin, local_time()};
+}
+
+// A block at a time, so that the bus and the circuit work side by side.
+[[gnu::noinline]] void Host::write_message(std::uint64_t base, const Bits& message) {
+    const auto* bytes = reinterpret_cast<const unsigned char*>(message.words().data());
+    packed_.assign(bytes, bytes + message.width() / 8);
+    for (std::size_t first = 0; first < packed_.size(); first += block_bits_ / 8) {
+        transfer(tlm::TLM_WRITE_COMMAND, base + registers::operand(message_operand_),
+                 &packed_[first], block_bits_);
+    }
 }
 
 void Host::collect(int instance) {

@@ -44,6 +44,7 @@ private:
     void run();
     void run_workload();
     void launch(int instance, const std::vector<Bits>& operands);
+    void write_message(std::uint64_t base, const Bits& message);
     void collect(int instance);
     void stream_workload(const Streaming& streaming);
     std::optional<Batch> write_batch(int instance, const Streaming& streaming);
@@ -60,6 +61,9 @@ private:
     std::vector<Job> jobs_;
     std::vector<Bits> results_;
     std::optional<Streaming> streaming_;
+    /// Of a circuit with the stream protocol.
+    int message_operand_ = -1;
+    int block_bits_ = 0;
     int operand_bytes_;
     int result_bytes_;
     std::vector<unsigned char> packed_;

@@ -8,6 +8,7 @@
 
 #include "arith/normal_field.hpp"
 #include "arith/polynomial_field.hpp"
+#include "base/byte_string.hpp"
 #include "base/errors.hpp"
 #include "base/text.hpp"
 
@@ -96,13 +97,37 @@ void require_outputs(const Operation& operation, const std::map<std::string, int
     }
 }
 
+Bits parse_value(const Operation& operation, const std::string& name, int width,
+                 std::string_view text) {
+    if (operation.streamed_input.empty()) return Bits::from_hex(text, width);
+    Bits bytes = parse_bytes(text);
+    const std::string has =
+        fmt::format("it has {} byte{}", bytes.width() / 8, bytes.width() == 8 ? "" : "s");
+    if (name != operation.streamed_input && bytes.width() != width)
+        throw BadInput(fmt::format("{}, but must have {}", has, width / 8));
+    if (bytes.width() == 0 || bytes.width() % width != 0) {
+        throw BadInput(
+            fmt::format("{}, but must be one or more whole blocks of {} bytes", has, width / 8));
+    }
+    return bytes;
+}
+
 void require_side(const Operation& operation, const Reference& reference,
                   const circuit::Block& block, bool inputs) {
     const std::string side = inputs ? "input" : "output";
     std::map<std::string, int> wanted{{inputs ? block.protocol.load : block.protocol.end, 1}};
     wanted.erase("");
+    std::map<std::string, std::string> port_names;
+    if (block.protocol.stream) {
+        const auto& [key, message, result] = *block.protocol.stream;
+        for (const auto* channel : {&key, &message, &result}) {
+            port_names[channel->value] = channel->data();
+            wanted[(channel == &result) == inputs ? channel->ready() : channel->valid()] = 1;
+        }
+        if (inputs) wanted[message.last()] = 1;
+    }
     for (const std::string& name : inputs ? operation.inputs : operation.outputs) {
-        wanted[name] = reference.widths.at(name);
+        wanted[port_names.try_emplace(name, name).first->second] = reference.widths.at(name);
     }
     const auto fail = [&](const std::string& problem) {
         throw CircuitError(fmt::format("block '{}': {}", block.name, problem));
@@ -162,14 +187,28 @@ Reference reference_for(const arch::Design& design) {
     };
 
     Widths ports;
-    for (const std::string& name : operation.inputs)
-        ports.emplace_back(name, reference.widths[name]);
+    Values zeros;
+    for (const std::string& name : operation.inputs) {
+        const int blocks = name == operation.streamed_input ? usual_message_blocks : 1;
+        ports.emplace_back(name, blocks * reference.widths[name]);
+        zeros[name] = Bits(ports.back().second);
+    }
     if (!reference.require_valid) reference.require_valid = [](const Values&) {};
     if (!reference.random_inputs) {
         reference.random_inputs = std::bind_front(uniform_inputs, ports, reference.require_valid);
     }
     if (!reference.edge_cases) {
         reference.edge_cases = std::bind_front(pattern_inputs, ports, reference.require_valid);
+    }
+    if (design.architecture->maps_zero_to_zero) {
+        reference.require_valid = [zeros, others = reference.require_valid](const Values& inputs) {
+            if (inputs != zeros) others(inputs);
+        };
+        reference.edge_cases = [zeros, others = reference.edge_cases] {
+            std::vector<Values> cases = others();
+            cases.push_back(zeros);
+            return cases;
+        };
     }
     const auto unchanged = [](const std::string&, const Bits& value) { return value; };
     if (!reference.to_datapath) reference.to_datapath = unchanged;
@@ -189,7 +228,7 @@ Values parse_inputs(const Operation& operation, const Reference& reference,
             throw BadInput(unknown_name("input", name, operation.inputs));
         }
         try {
-            inputs[name] = Bits::from_hex(trim(text), reference.widths.at(name));
+            inputs[name] = parse_value(operation, name, reference.widths.at(name), trim(text));
         } catch (const BadInput& error) {
             throw BadInput(fmt::format("input {}: {}", name, error.what()));
         }
@@ -206,8 +245,27 @@ Values parse_inputs(const Operation& operation, const Reference& reference,
 
 void require_ports(const Operation& operation, const Reference& reference,
                    const circuit::Block& block) {
+    const std::optional<circuit::Protocol::Stream>& stream = block.protocol.stream;
+    if (operation.streamed_input != (stream ? stream->message.value : "")) {
+        throw CircuitError(fmt::format(
+            "block '{}': the operation {} takes {}", block.name, operation.name,
+            operation.streamed_input.empty() ? "no stream"
+                                             : "'" + operation.streamed_input + "' as a stream"));
+    }
     require_side(operation, reference, block, true);
     require_side(operation, reference, block, false);
+}
+
+std::string value_text(const Operation& operation, const Bits& value) {
+    return operation.streamed_input.empty() ? value.to_hex() : print_bytes(value);
+}
+
+Values random_message(const Operation& operation, const Reference& reference, int blocks,
+                      Generator& generator) {
+    const std::string& message = operation.streamed_input;
+    Values inputs = reference.random_inputs(generator);
+    inputs[message] = Bits::random(blocks * reference.widths.at(message), generator);
+    return inputs;
 }
 
 Values in_datapath(const Reference& reference, Values values) {

@@ -85,6 +85,16 @@ Values parse_inputs(const Operation& operation, const Reference& reference,
 void require_ports(const Operation& operation, const Reference& reference,
                    const circuit::Block& block);
 
+/// As users see it: a number in hex, or a string of bytes.
+std::string value_text(const Operation& operation, const Bits& value);
+
+/// The blocks in a random message, unless a length is asked for.
+constexpr int usual_message_blocks = 64;
+
+/// Random inputs of a stream, whose message has so many blocks.
+Values random_message(const Operation& operation, const Reference& reference, int blocks,
+                      Generator& generator);
+
 /// Converts each of the values.
 Values in_datapath(const Reference& reference, Values values);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <set>
 #include <utility>
@@ -10,6 +11,7 @@
 #include "arch/bus_parameters.hpp"
 #include "base/errors.hpp"
 #include "circuit/bus/interface.hpp"
+#include "models/stream/block_timing.hpp"
 #include "models/verify/scoreboard.hpp"
 
 namespace gfsim::models {
@@ -68,6 +70,8 @@ public:
         }
         if (experiment.circuit.top().protocol.interval_cycles)
             overlap_ = measure_overlap(experiment.circuit, reference_);
+        if (experiment.circuit.top().protocol.stream)
+            blocks_ = measure_blocks(experiment.circuit, operation_, reference_);
         platform_ = plan_platform();
         scoreboard_.watch(platform_);
         if (!experiment.options.vcd_path.empty()) {
@@ -87,6 +91,7 @@ public:
         if (overlap_ && overlap_->mismatch.empty() && !result.timed_out) {
             result.interval_cycles = static_cast<double>(overlap_->interval_cycles);
         }
+        if (blocks_) count_in_blocks(*blocks_, result);
         if (arch::has_bus(experiment_.design.platform)) return result;
         const std::int64_t depth = platform_.streaming ? platform_.streaming->queue_depth() : 1;
         for (const auto* ports : {&core.inputs(), &core.outputs()}) {
@@ -96,6 +101,21 @@ public:
     }
 
 private:
+    /// The scoreboard has timed whole messages.
+    void count_in_blocks(const BlockTiming& timing, SimulationResult& result) const {
+        if (!timing.is_right && result.mismatch.empty())
+            result.mismatch = "the result is wrong for blocks that come without a pause";
+        result.latency_min_cycles = result.latency_max_cycles = timing.latency_cycles;
+        result.latency_cycles = static_cast<double>(timing.latency_cycles);
+        result.interval_cycles = timing.interval_cycles;
+        result.accelerator_utilization = result.sustained_operations_per_cycle *
+                                         timing.interval_cycles /
+                                         static_cast<double>(cores_.size());
+        result.block_bits = cores_.front()->ports().stream.block.width;
+        // One block waits for the core while the next is written.
+        result.interface_flip_flops += result.block_bits;
+    }
+
     void require_fault_injected(const SimulationResult& result) const {
         const std::optional<Fault>& fault = experiment_.options.fault;
         if (!fault || std::ranges::any_of(cores_, &Core::fault_was_injected)) return;
@@ -132,6 +152,7 @@ private:
     Scoreboard scoreboard_;
     std::vector<std::shared_ptr<Core>> cores_;
     std::optional<Overlap> overlap_;
+    std::optional<BlockTiming> blocks_;
     Platform platform_{};
 };
 
@@ -169,8 +190,12 @@ std::vector<Values> random_operands(const arch::Design& design, int count, std::
 std::pair<std::int64_t, std::int64_t> latency_range(const arch::Design& design,
                                                     const circuit::Circuit& circuit) {
     const Reference reference = reference_for(design);
-    std::vector<Values> operands =
-        random_operands(design, find_operation(design.operation()).default_vectors, 1);
+    const Operation& operation = find_operation(design.operation());
+    if (circuit.top().protocol.stream) {
+        const std::int64_t latency = measure_blocks(circuit, operation, reference).latency_cycles;
+        return {latency, latency};
+    }
+    std::vector<Values> operands = random_operands(design, operation.default_vectors, 1);
     for (const Values& inputs : reference.edge_cases())
         operands.push_back(in_datapath(reference, inputs));
     Core core(circuit);
@@ -185,12 +210,19 @@ std::vector<circuit::TestCase> test_cases(const arch::Design& design,
                                           const circuit::Circuit& circuit, int count,
                                           std::uint64_t seed) {
     const Reference reference = reference_for(design);
-    require_ports(find_operation(design.operation()), reference, circuit.top());
+    const Operation& operation = find_operation(design.operation());
+    require_ports(operation, reference, circuit.top());
     Core core(circuit);
     Generator generator(seed);
     std::vector<circuit::TestCase> cases(count);
-    for (circuit::TestCase& test : cases) {
-        const Values inputs = reference.random_inputs(generator);
+    // Verilog simulators are slow, so messages are short. The first fills any core.
+    constexpr std::array message_blocks{17, 1, 3, 2, 6};
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+        circuit::TestCase& test = cases[i];
+        const int blocks = message_blocks[i % message_blocks.size()];
+        const Values inputs = core.ports().is_stream()
+                                  ? random_message(operation, reference, blocks, generator)
+                                  : reference.random_inputs(generator);
         test.inputs = in_datapath(reference, inputs);
         test.outputs = in_datapath(reference, reference.compute(inputs));
         test.latency_cycles = core.run(test.inputs, reference.max_latency_cycles).latency_cycles;

@@ -44,6 +44,8 @@ struct SimulationResult {
     std::int64_t latency_min_cycles = 0;
     std::int64_t latency_max_cycles = 0;
     double interval_cycles = 0;
+    /// Of a stream, else 0. Its interval and its sustained operations are then those of blocks.
+    int block_bits = 0;
 
     double transaction_cycles = 0;
     /// Over a stream of operations on the whole platform.

@@ -24,6 +24,12 @@ inline const sc_core::sc_time& now(const sc_core::sc_object& object) {
     return object.simcontext()->time_stamp();
 }
 
+/// Whether the caller is a thread of a running simulation.
+inline bool may_wait() {
+    return sc_core::sc_get_status() == sc_core::SC_RUNNING &&
+           sc_core::sc_get_current_process_handle().proc_kind() != sc_core::SC_METHOD_PROC_;
+}
+
 /// A module that serves blocking and four-phase transactions alike. It takes one four-phase request
 /// at a time: END_REQ for the next is withheld until the response to this one has ended.
 class Target : public sc_core::sc_module, public tlm::tlm_fw_transport_if<> {

@@ -8,6 +8,7 @@ constexpr const char* azarderakhsh =
     "Azarderakhsh and Mozaffari-Kermani, \"High-Performance Two-Dimensional Finite Field "
     "Multiplication and Exponentiation for Cryptographic Applications\"";
 constexpr const char* bernstein = "Bernstein, \"Batch binary Edwards\"";
+constexpr const char* canright = "Canright, \"A Very Compact S-Box for AES\"";
 constexpr const char* choi =
     "Choi, Kim, Lee and Kim, \"Implementation and Analysis of Elliptic Curve Cryptosystems over "
     "Polynomial basis and ONB\"";

@@ -187,7 +187,7 @@ Switching measure_switching(const LoweredCircuit& lowered, const CellTechnology&
     const DrivenNets nets(mapped ? *mapped : lowered, technology);
     TimedEngine engine(nets.flat, nets.delays);
     OperationStream stream(lowered.circuit(), workload);
-    stream.advance(stream.warm_up_edges());
+    while (!stream.is_warm()) stream.advance();
     std::mt19937_64 generator(workload.seed);
     Switching switching{{},
                         count_cells(nets.flat),

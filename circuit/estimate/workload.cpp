@@ -12,17 +12,26 @@ namespace gfsim::circuit {
 OperationStream::OperationStream(const Circuit& circuit, const Workload& workload)
     : top_(circuit.top()), workload_(workload), engine_(circuit), driver_(top_, engine_) {
     driver_.reset();
-    if (!top_.protocol.bus) {
+    if (top_.protocol.bus) {
+        master_ = std::make_unique<BusMaster<WordEngine>>(top_, engine_);
+        first_edge_ = 0;
+        begin_bus_step();
+    } else if (driver_.ports().is_stream()) {
+        // The short message has a result, by which a synthesised netlist is checked.
+        offers_ = offers_for(driver_.ports(), next_operands());
+        offers_.erase(offers_.begin() + 1, offers_.end() - 1);
+        offer_to_stream();
+    } else {
+        first_edge_ = 0;
         offer(true);
-        return;
     }
-    master_ = std::make_unique<BusMaster<WordEngine>>(top_, engine_);
-    begin_bus_step();
 }
 
-std::int64_t OperationStream::warm_up_edges() const {
+bool OperationStream::is_warm() const {
     const double interval = workload_.interval_cycles;
-    return std::llround(interval * std::ceil((workload_.latency_cycles + 1) / interval));
+    return first_edge_ &&
+           edges() - *first_edge_ >=
+               std::llround(interval * std::ceil((workload_.latency_cycles + 1) / interval));
 }
 
 void OperationStream::advance(std::int64_t count) {
@@ -30,16 +39,46 @@ void OperationStream::advance(std::int64_t count) {
     const bool overlaps = top_.protocol.interval_cycles.has_value();
     for (const std::int64_t end = edges() + count; edges() < end;) {
         const std::int64_t patience = offer_edge_ + workload_.max_latency_cycles + 1 - edges();
+        if (patience <= 0 && !is_loading_ && !overlaps)
+            throw CircuitError(fmt::format("block '{}': done never rises", top_.name));
+        if (driver_.ports().is_stream()) {
+            advance_stream();
+            continue;
+        }
         if (is_loading_ || overlaps) {
             driver_.edge(is_loading_);
-        } else if (patience > 0) {
-            driver_.wait(std::min(end - edges(), patience));
         } else {
-            throw CircuitError(fmt::format("block '{}': done never rises", top_.name));
+            driver_.wait(std::min(end - edges(), patience));
         }
         has_results_ = driver_.has_ended();
         offer(overlaps ? driver_.may_load() : has_results_);
     }
+}
+
+void OperationStream::advance_stream() {
+    driver_.exchange(offers_.front());
+    has_results_ = driver_.has_ended();
+    if (has_results_) first_edge_ = edges();
+    if (offers_.front().is_empty()) {
+        offers_.pop_front();
+        if (first_edge_) offer_edge_ = edges();
+    }
+    offer_to_stream();
+}
+
+void OperationStream::offer_to_stream() {
+    if (offers_.empty()) {
+        offers_ = offers_for(driver_.ports(), next_operands());
+        offers_.pop_front();
+        offers_.back().is_last = false;
+    }
+    driver_.present(offers_.front());
+    is_loading_ = driver_.takes_block(offers_.front());
+}
+
+const Workload::Operands& OperationStream::next_operands() {
+    if (offered_ == std::ssize(operands_)) operands_ = workload_.operands(2 * offered_ + 10);
+    return operands_[offered_++];
 }
 
 void OperationStream::offer(bool loads) {

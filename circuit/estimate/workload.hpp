@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +16,7 @@
 namespace gfsim::circuit {
 
 /// What energy is measured on: operations that follow each other as closely as a block allows.
+/// For a stream, an operation is one block of an endless message, which follows a short one.
 struct Workload {
     /// By port.
     using Operands = std::map<std::string, Bits>;
@@ -42,16 +45,18 @@ public:
     std::int64_t edges() const { return master_ ? master_->edges() : driver_.edges(); }
     /// Whether the next edge loads an operation, or on a bus begins its first write.
     bool is_loading() const { return is_loading_; }
-    /// After so many edges, operations have filled every register, and so any pipeline.
-    std::int64_t warm_up_edges() const;
+    /// Whether operations have filled every register, and so any pipeline.
+    bool is_warm() const;
     bool has_results() const { return has_results_; }
     WordEngine& engine() { return engine_; }
 
 private:
-    void offer(bool loads);
     const Workload::Operands& next_operands();
+    void offer(bool loads);
     void advance_on_bus(std::int64_t edges);
     void begin_bus_step();
+    void advance_stream();
+    void offer_to_stream();
 
     const Block& top_;
     const Workload& workload_;
@@ -59,7 +64,12 @@ private:
     Driver<WordEngine> driver_;
     std::vector<Workload::Operands> operands_;
 
+    /// Of a stream.
+    std::deque<Offer> offers_;
+
     int offered_ = 0;
+    /// From this edge on, the operations are those that are measured.
+    std::optional<std::int64_t> first_edge_;
     std::int64_t offer_edge_ = 0;
     bool is_loading_ = false;
     bool has_results_ = false;

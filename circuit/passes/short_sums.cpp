@@ -127,4 +127,33 @@ Network with_short_output_sums(const Network& network) {
     return trimmed(std::move(result));
 }
 
+Network short_linear_map(const LinearMap& map, int input_bits) {
+    Network result{input_bits};
+    GateBuilder gates(result.first_gate(), map.rows.size());
+    const bool has_fewer_outputs = std::ssize(map.rows) < input_bits;
+    if (has_fewer_outputs) {
+        for (const std::vector<int>& row : map.rows) {
+            std::vector<Net> terms(row.begin(), row.end());
+            for (Net& term : terms) term += first_input_net;
+            result.outputs.push_back(gates.tree(GateKind::xor2, terms));
+        }
+        result.gates = gates.take_gates();
+        return with_short_output_sums(result);
+    }
+    // Here a column is a set of inputs.
+    std::map<Column, Net> sums{{0, low_net}};
+    for (int i = 0; i < input_bits; ++i) sums[Column{1} << i] = first_input_net + i;
+    std::vector<Column> rows(map.rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        for (const int bit : map.rows[i]) rows[i] ^= Column{1} << bit;
+    }
+    std::vector<Column> targets = rows;
+    std::erase(targets, 0);
+    for (const auto& [u, v] : shortest_additions(input_bits, targets))
+        sums[u ^ v] = gates.xor_of(sums.at(u), sums.at(v));
+    for (const Column row : rows) result.outputs.push_back(sums.at(row));
+    result.gates = gates.take_gates();
+    return trimmed(std::move(result));
+}
+
 }  // namespace gfsim::circuit

@@ -12,4 +12,7 @@ constexpr int max_searched_outputs = 16;
 /// seed.
 Network with_short_output_sums(const Network& network);
 
+/// The same search for a linear map, of which the inputs or the outputs are few enough.
+Network short_linear_map(const LinearMap& map, int input_bits);
+
 }  // namespace gfsim::circuit

@@ -1,6 +1,7 @@
 #include "circuit/verify/timing_independence.hpp"
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 
 #include "circuit/driver.hpp"
@@ -28,7 +29,7 @@ std::vector<bool> cone_of(std::uint32_t root, std::size_t vertices,
     return is_in_cone;
 }
 
-bool reaches_end_by_words(const Circuit& circuit, const Ports& ports) {
+bool reaches_by_words(const Circuit& circuit, const Ports& ports, int output) {
     std::unordered_map<Signal, Signal> next_values;
     for (const Circuit::Register& reg : circuit.registers()) next_values[reg.value] = reg.next;
     const auto for_each_source = [&](Signal signal, const auto& visit) {
@@ -36,14 +37,14 @@ bool reaches_end_by_words(const Circuit& circuit, const Ports& ports) {
         if (circuit.node(signal).op == Op::state) visit(next_values.at(signal));
     };
     const Block& top = circuit.top();
-    const std::vector<bool> cone = cone_of(circuit.driver(0, top.outputs[ports.end].node),
+    const std::vector<bool> cone = cone_of(circuit.driver(0, top.outputs[output].node),
                                            circuit.signal_count(), for_each_source);
     return std::ranges::any_of(ports.operands, [&](const Ports::Data& operand) {
         return cone[circuit.driver(0, top.inputs[operand.index].node)];
     });
 }
 
-bool reaches_end_by_bits(const FlatNetlist& flat, const Ports& ports) {
+bool reaches_by_bits(const FlatNetlist& flat, const Ports& ports, int output) {
     const auto for_each_source = [&](Net net, const auto& visit) {
         if (net >= flat.first_gate) {
             for (const Net input : flat.gates[net - flat.first_gate].inputs) visit(input);
@@ -53,7 +54,7 @@ bool reaches_end_by_bits(const FlatNetlist& flat, const Ports& ports) {
         }
     };
     const std::vector<bool> cone =
-        cone_of(flat.outputs[ports.end].front(), flat.net_count(), for_each_source);
+        cone_of(flat.outputs[output].front(), flat.net_count(), for_each_source);
     return std::ranges::any_of(ports.operands, [&](const Ports::Data& operand) {
         const auto end = cone.begin() + flat.inputs[operand.index + 1];
         return std::find(cone.begin() + flat.inputs[operand.index], end, true) != end;
@@ -64,9 +65,12 @@ bool reaches_end_by_bits(const FlatNetlist& flat, const Ports& ports) {
 
 bool end_is_independent_of_operands(const LoweredCircuit& lowered) {
     const Ports ports(lowered.circuit().top());
-    // Words are far fewer than gates, and settle it unless one holds both control and data.
-    return ports.end == Ports::none || !reaches_end_by_words(lowered.circuit(), ports) ||
-           !reaches_end_by_bits(FlatNetlist(lowered), ports);
+    const std::array handshakes{ports.end, ports.stream.ready, ports.stream.key_ready};
+    return std::ranges::none_of(handshakes, [&](int output) {
+        // Words are far fewer than gates, and settle it unless one holds both control and data.
+        return output != Ports::none && reaches_by_words(lowered.circuit(), ports, output) &&
+               reaches_by_bits(FlatNetlist(lowered), ports, output);
+    });
 }
 
 }  // namespace gfsim::circuit

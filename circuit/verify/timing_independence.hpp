@@ -5,8 +5,8 @@
 namespace gfsim::circuit {
 
 /// Whether no path, through any gates and registers, leads from an operand to the port that ends an
-/// operation. The latency then depends on no operand, past or present. The method is sound, and
-/// blind to paths that are never taken or that take equally long.
+/// operation, or to a tready. The latency then depends on no operand, past or present. The method
+/// is sound, and blind to paths that are never taken or that take equally long.
 bool end_is_independent_of_operands(const LoweredCircuit& lowered);
 
 }  // namespace gfsim::circuit

@@ -228,6 +228,15 @@ std::string protocol_comment(const Protocol& protocol) {
             bus->name(), bus->reset_port());
     }
     if (protocol.is_bare()) return "// The outputs follow the inputs; there is no clock.\n";
+    if (protocol.stream) {
+        const auto& [key, message, result] = *protocol.stream;
+        return fmt::format(
+            "// rst is synchronous and active high. The ports are AXI4-Stream, with byte 0 "
+            "lowest:\n"
+            "// {} takes '{}' between messages, and must do so after a reset;\n"
+            "// {} takes the blocks of '{}', with tlast on the last; {} gives '{}'.\n",
+            key.prefix, key.value, message.prefix, message.value, result.prefix, result.value);
+    }
     std::string handshake =
         "// rst is synchronous and active high. The rising edge that sees start loads the inputs;\n"
         "// the outputs are valid in the one clock in which done is high.\n";

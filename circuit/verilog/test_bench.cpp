@@ -8,6 +8,7 @@
 #include "circuit/driver.hpp"
 #include "circuit/verilog/bus_test_bench.hpp"
 #include "circuit/verilog/names.hpp"
+#include "circuit/verilog/stream_bench.hpp"
 #include "circuit/verilog/verilog.hpp"
 
 namespace gfsim::circuit {
@@ -134,6 +135,7 @@ std::string print_test_bench(const Block& top, const std::string& name,
                              const std::vector<TestCase>& cases) {
     require_module_name(name);
     if (top.protocol.bus) return verilog::bus_test_bench(top, name, cases);
+    if (top.protocol.stream) return verilog::stream_bench(top, *top.protocol.stream, name, cases);
     std::string declarations;
     std::string scramble;
     const Protocol& protocol = top.protocol;

@@ -58,9 +58,10 @@ void add_counts(Record& record, const circuit::Cost& cost) {
     record.blocks = cost.blocks;
 }
 
-NamedValues<std::string> in_hex(const NamedValues<Bits>& values) {
+NamedValues<std::string> in_hex(const Record& record, const NamedValues<Bits>& values) {
+    const models::Operation& operation = models::find_operation(record.text("op"));
     NamedValues<std::string> hex;
-    for (const auto& [port, value] : values) hex.emplace_back(port, value.to_hex());
+    for (const auto& [port, value] : values) hex.emplace_back(port, value_text(operation, value));
     return hex;
 }
 
@@ -71,8 +72,8 @@ void add_simulation(Record& record, const models::SimulationResult& run) {
     if (const auto steps = run.events.find("multiplication_steps"); steps != run.events.end()) {
         record.set(steps->first, steps->second);
     }
-    record.outputs = in_hex(run.outputs);
-    if (!run.mismatch.empty()) record.expected = in_hex(run.expected);
+    record.outputs = in_hex(record, run.outputs);
+    if (!run.mismatch.empty()) record.expected = in_hex(record, run.expected);
     record.phases = run.phases;
     record.utilization = run.utilization;
     if (run.timed_out) return;
@@ -86,6 +87,10 @@ void add_simulation(Record& record, const models::SimulationResult& run) {
     record.set("sustained_mops", run.sustained_operations_per_cycle * 1000 /
                                      clock_period_ns(record).value_or(unknown));
     add_times(record);
+    if (run.block_bits > 0) {
+        record.set("throughput_gbps",
+                   record.number("throughput_mops").value_or(unknown) * run.block_bits / 1000);
+    }
 }
 
 void add_timing_verdict(Record& record, const Job& job, const circuit::LoweredCircuit& lowered,
@@ -97,7 +102,7 @@ void add_timing_verdict(Record& record, const Job& job, const circuit::LoweredCi
     if (verdict.is_constant) record.set_flag("constant_time", *verdict.is_constant);
     for (const auto& [inputs, latency_cycles] : verdict.witnesses) {
         record.timing_witnesses.push_back(
-            {in_hex({inputs.begin(), inputs.end()}), static_cast<double>(latency_cycles)});
+            {in_hex(record, {inputs.begin(), inputs.end()}), static_cast<double>(latency_cycles)});
     }
 }
 
@@ -189,8 +194,8 @@ Record evaluate(const Job& job) {
                                       fmax_mhz ? fmt::format("is more than the design's {} MHz",
                                                              readable(*fmax_mhz))
                                                : "needs a technology with delays in nanoseconds"));
-        for (const char* field :
-             {"time_ns", "area_time", "interval_ns", "throughput_mops", "sustained_mops"})
+        for (const char* field : {"time_ns", "area_time", "interval_ns", "throughput_mops",
+                                  "throughput_gbps", "sustained_mops"})
             record.set(field, "");
     }
     return record;

@@ -62,6 +62,8 @@ constexpr auto fields = std::to_array<Field>({
     {"interval_ns", "Interval", real, "ns", "interval × critical-path delay", timed},
     {"throughput_mops", "Throughput", real, "Mop/s", "operations of all instances, back to back",
      maximised | timed | summed},
+    {"throughput_gbps", "Throughput", real, "Gbit/s",
+     "for a stream, the bits of those operations' blocks", maximised | timed | summed},
     {"energy_pj", "Energy", real, "pJ", "energy of one operation", of_energy},
     {"energy_error_pj", "Standard error of the energy", real, "pJ",
      "standard error of energy_pj, from its sample of clocks", of_energy},

@@ -51,6 +51,7 @@ Table figures(const Record& record) {
                                                           : "no"});
     if (record.number("io_delay_ns") > 0) row("logic at the ports", "io_delay_ns", "in the time");
     row("interval", "interval_cycles", quantity(record, "throughput_mops"));
+    row("throughput", "throughput_gbps");
     row("clock period", "cpd_ns", quantity(record, "fmax_mhz"));
     row("area", "area_ge", quantity(record, "area_um2"));
     row("area × time", "area_time");

@@ -55,7 +55,8 @@ Record rescaled(Record record, double area_factor, double path_factor) {
     scale(record, {"cpd_ns", "io_delay_ns", "lut_levels", "io_lut_levels", "time_levels"},
           path_factor);
     scale(record, {"fmax_mhz"}, 1 / path_factor);
-    if (!record.number("clock_mhz")) scale(record, {"sustained_mops"}, 1 / path_factor);
+    if (!record.number("clock_mhz"))
+        scale(record, {"sustained_mops", "throughput_gbps"}, 1 / path_factor);
     add_times(record);
     scale(record, {"throughput_mops"}, figure(record, "instances"));
     return record;

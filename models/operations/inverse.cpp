@@ -7,7 +7,8 @@ namespace {
 Reference inverse(const arch::Params& params) {
     const int m = params.integer("m");
     return {.compute = [field = field_of(params)](const Values& in) -> Values {
-                return {{"result", field->invert(in.at("a"))}};
+                const Bits& a = in.at("a");
+                return {{"result", a.is_zero() ? a : field->invert(a)}};
             },
             .require_valid =
                 [](const Values& in) {

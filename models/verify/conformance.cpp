@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "circuit/verify/lockstep.hpp"
 #include "models/core.hpp"
+#include "models/verify/stream_conformance.hpp"
 
 namespace gfsim::models {
 namespace {
@@ -164,7 +165,11 @@ private:
 void check_conformance(const arch::Design& design, const circuit::Circuit& circuit,
                        Generator& generator, Isa isa) {
     require_ports(find_operation(design.operation()), reference_for(design), circuit.top());
-    Trial(design, circuit, generator, isa).run();
+    if (circuit.top().protocol.stream) {
+        check_stream(design, circuit, generator, isa);
+    } else {
+        Trial(design, circuit, generator, isa).run();
+    }
 }
 
 }  // namespace gfsim::models

@@ -11,7 +11,9 @@ TimingVerdict judge_timing(const arch::Design& design, const circuit::LoweredCir
     if (circuit::end_is_independent_of_operands(lowered)) return {true};
 
     const Reference reference = reference_for(design);
-    const std::vector<Values> edge_cases = reference.edge_cases();
+    // The length of a message is no secret, so only those of one length are compared.
+    const std::vector<Values> edge_cases =
+        lowered.circuit().top().protocol.stream ? std::vector<Values>() : reference.edge_cases();
     Core core(lowered.circuit());
     Generator generator(seed);
     std::optional<TimingVerdict::Witness> first;

@@ -76,13 +76,13 @@ arch::Design random_design(const arch::Architecture& architecture, Generator& ge
     for (const Parameter& parameter : arch::platform_parameters()) keys.erase(parameter.name);
     const bool is_slow =
         find_operation(architecture.op).default_vectors < Operation{}.default_vectors;
+    const Parameter* degree = architecture.find_parameter("m");
     for (int attempt = 0; attempt < max_attempts; ++attempt) {
         // Some fields span several machine words.
-        const int m = between(2,
-                              is_slow                ? max_slow_degree
-                              : generator() % 4 == 0 ? 140
-                                                     : 24,
-                              generator);
+        const int greatest = is_slow ? max_slow_degree : generator() % 4 == 0 ? 140 : 24;
+        const int m = degree != nullptr && degree->values_worth_trying
+                          ? one_of(degree->values_worth_trying({}), generator)
+                          : between(2, greatest, generator);
         arch::Settings settings;
         for (const auto& [key, parameter] : keys) {
             const bool is_dotted = key != parameter->name;

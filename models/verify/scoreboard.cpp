@@ -25,17 +25,19 @@ Ordered in_order(const std::vector<std::string>& ports, const Values& values) {
 std::string describe_inputs(const Operation& operation, const Values& inputs) {
     std::vector<std::string> items;
     for (const auto& [port, value] : in_order(operation.inputs, inputs)) {
-        items.push_back(port + "=" + value.to_hex());
+        items.push_back(port + "=" + value_text(operation, value));
     }
     return boost::join(items, " ");
 }
 
-std::string describe_differences(const Ordered& outputs, const Ordered& expected) {
+std::string describe_differences(const Operation& operation, const Ordered& outputs,
+                                 const Ordered& expected) {
     std::vector<std::string> items;
     for (int i = 0; i < outputs.size(); ++i) {
         if (outputs[i] == expected[i]) continue;
         items.push_back(fmt::format("{} is {}, expected {}", outputs[i].first,
-                                    outputs[i].second.to_hex(), expected[i].second.to_hex()));
+                                    value_text(operation, outputs[i].second),
+                                    value_text(operation, expected[i].second)));
     }
     return boost::join(items, "; ");
 }
@@ -135,13 +137,20 @@ const std::vector<Bits>* Scoreboard::next_operands() {
     const std::vector<Core::Port>& ports = cores_.front()->inputs();
     for (int i = 0; i < ports.size(); ++i) {
         const auto value = inputs.find(ports[i].name);
-        if (value == inputs.end() || value->second.width() != ports[i].width) {
+        const int blocks = ports[i].name == operation_.streamed_input ? blocks_in(inputs) : 1;
+        if (value == inputs.end() || value->second.width() != ports[i].width * blocks) {
             throw CircuitError(fmt::format("operation '{}': its inputs must give '{}' as {} bits",
                                            operation_.name, ports[i].name, ports[i].width));
         }
         operands_[i] = reference_.to_datapath(ports[i].name, value->second);
     }
     return &operands_;
+}
+
+int Scoreboard::blocks_in(const Values& inputs) const {
+    const auto message = inputs.find(operation_.streamed_input);
+    if (message == inputs.end()) return 1;
+    return std::max(1, message->second.width() / reference_.widths.at(message->first));
 }
 
 void Scoreboard::complete(const Completion& completion) {
@@ -183,11 +192,12 @@ void Scoreboard::check(const Values& inputs, const Completion& completion) {
     result_.outputs = in_order(operation_.outputs, outputs);
     result_.expected = in_order(operation_.outputs, expected);
     if (agree) return;
-    result_.mismatch = fmt::format("{}, for {}",
-                                   completion.latency_cycles
-                                       ? describe_differences(result_.outputs, result_.expected)
-                                       : never_done(),
-                                   describe_inputs(operation_, inputs));
+    result_.mismatch =
+        fmt::format("{}, for {}",
+                    completion.latency_cycles
+                        ? describe_differences(operation_, result_.outputs, result_.expected)
+                        : never_done(),
+                    describe_inputs(operation_, inputs));
 }
 
 void Scoreboard::measure_core(const Core& core, std::int64_t latency_cycles, std::int64_t edges) {
@@ -207,7 +217,7 @@ void Scoreboard::measure_platform(const Issued& issued, const Completion& comple
     if (!issued.is_steady) return;
     window_.cycles += completion.end_cycle - previous_cycle;
     window_.bus_cycles += completion.bus_cycles_so_far - previous_bus_cycles;
-    ++window_.operations;
+    window_.operations += blocks_in(issued.inputs);
     if (streaming_ || completion.begin_cycle >= window_.opened_cycle) {
         window_.transaction_cycles += completion.end_cycle - completion.begin_cycle;
         window_.busy_cycles += latency_cycles + 1;

@@ -58,6 +58,8 @@ private:
     void begin_stream(std::int64_t measured);
     std::int64_t vectors_lacking() const;
     std::optional<Issued> next_operation();
+    /// 1, unless the operation takes a stream.
+    int blocks_in(const Values& inputs) const;
     void check(const Values& inputs, const Completion& completion);
     void measure_core(const Core& core, std::int64_t latency_cycles, std::int64_t edges);
     void measure_platform(const Issued& issued, const Completion& completion,

@@ -197,7 +197,9 @@ NetlistEnergy netlist_energy(const MappedNetlist& netlist, const CellLibrary& li
         std::clamp<std::int64_t>(cell_clocks / std::ssize(netlist.instances), 128, 4096);
     Follower follower(netlist, circuit, workload);
     const circuit::OperationStream& stream = follower.stream;
-    while (stream.edges() <= stream.warm_up_edges() || !stream.is_loading()) follower.step(false);
+    while (!stream.is_warm()) follower.step(false);
+    follower.step(false);
+    while (!stream.is_loading()) follower.step(false);
     std::int64_t clocks = 0;
     for (; clocks < least_clocks || !stream.is_loading(); ++clocks) follower.step(true);
 
