@@ -91,11 +91,6 @@ void OperationStream::offer(bool loads) {
     offer_edge_ = edges();
 }
 
-const Workload::Operands& OperationStream::next_operands() {
-    if (offered_ == std::ssize(operands_)) operands_ = workload_.operands(2 * offered_ + 10);
-    return operands_[offered_++];
-}
-
 void OperationStream::advance_on_bus(std::int64_t count) {
     for (const std::int64_t end = edges() + count; edges() < end;) {
         master_->advance(end - edges());

@@ -26,7 +26,7 @@ bool write_folder(const std::filesystem::path& folder, const std::vector<Compare
     write_file(folder / "compare.csv", comparison_csv_file(), comparison_csv(rows));
     write_file(folder / "compare.json", comparison_json_file(),
                json_document(comparison_json(rows)));
-    if (has_python()) return render_report(folder, false) == exit_success;
+    if (has_python()) return render_report(folder, {"--comparison"}) == exit_success;
     fmt::print(stderr, "gfsim: no report was written: {}\n", why_no_python());
     return true;
 }
@@ -57,7 +57,8 @@ const CommandRegistration compare_command({
     .options =
         {
             {"all", "", "also measure the cells that are marked as large"},
-            {"out", "DIR", "also write compare.csv, compare.json and report.html"},
+            {"out", "DIR",
+             "also write compare.csv, compare.json, report.html and the tables in LaTeX"},
             jobs_option(),
             json_option(),
         },

@@ -66,7 +66,6 @@ Config config_from(const Arguments& arguments) {
                   .goals = goals_from(arguments, question, *technology)};
     config.common = {.technology = technology,
                      .simulation = {.seed = seed_from(arguments)},
-                     .with_explanations = false,
                      .with_energy = config.goals.names_an_energy()};
     if (config.common.with_energy) technology->require_energy();
     if (!library) return config;

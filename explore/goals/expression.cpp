@@ -243,6 +243,17 @@ Json evaluate_expression(std::string_view expression,
     return Evaluator(expression, look_up, false).run();
 }
 
+std::optional<double> number_from(std::string_view expression,
+                                  const std::function<Json(const Path&)>& look_up) {
+    try {
+        const Json result = evaluate_expression(expression, look_up);
+        if (result.is_boolean()) return result.get<bool>() ? 1 : 0;
+        return result.is_number() ? std::optional(result.get<double>()) : std::nullopt;
+    } catch (const BadInput&) {
+        return std::nullopt;
+    }
+}
+
 Json follow_path(const Json& record, const Path& path) {
     Json value = member_of(record, path.front());
     for (const std::string& step : std::span(path).subspan(1)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,11 @@ std::vector<Path> paths_in(std::string_view expression);
 
 Json evaluate_expression(std::string_view expression,
                          const std::function<Json(const Path&)>& look_up);
+
+/// As a goal takes it: a comparison is 1 or 0, and there is no value if something in it has none.
+/// Its syntax must have been checked.
+std::optional<double> number_from(std::string_view expression,
+                                  const std::function<Json(const Path&)>& look_up);
 
 /// A step is a key of an object, a place in a list counted from 1, or "key=value,..." for the first
 /// item of a list that has those members. A value that ends in * is a prefix, and the numbers of

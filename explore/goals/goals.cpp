@@ -85,13 +85,7 @@ std::optional<double> Goals::value(const Record& record, const std::string& name
         const std::optional<double> number = value(record, boost::join(path, "."));
         return number ? Json(*number) : Json();
     };
-    try {
-        const Json result = evaluate_expression(metric->expression, look_up);
-        if (result.is_boolean()) return result.get<bool>() ? 1 : 0;
-        return result.is_number() ? std::optional(result.get<double>()) : std::nullopt;
-    } catch (const BadInput&) {
-        return std::nullopt;  // Its syntax is right, so something in it has no value here.
-    }
+    return number_from(metric->expression, look_up);
 }
 
 bool Goals::names(std::string_view field) const {

@@ -141,10 +141,8 @@ Record cost_circuit(const Job& job, const models::Hardware& hardware,
         add_energy(record,
                    job.technology->energy(lowered, workload, clock_period_ns(record).value_or(0)));
     }
-    if (job.with_explanations) {
-        record.critical_path = cost.critical_path;
-        add_notes(core, "", record.notes);
-    }
+    record.critical_path = cost.critical_path;
+    add_notes(core, "", record.notes);
     const int multipliers = multipliers_within(core);
     if (multipliers > 0 && !record.number("multipliers")) record.set("multipliers", multipliers);
     return record;

@@ -20,6 +20,10 @@ struct Field {
         of_energy = 32,  ///< it is measured only on request
     };
     bool is(Trait trait) const { return (traits & trait) != 0; }
+    /// Neither counted nor the result of synthesis.
+    bool is_estimated() const {
+        return estimate.empty() && (traits & (of_cells | of_fpga | timed | of_energy)) != 0;
+    }
 
     std::string_view name;
     /// For an axis or a column, without the unit.

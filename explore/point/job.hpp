@@ -21,8 +21,6 @@ struct Job {
     arch::Design design;
     TechnologyPtr technology;
     models::SimulationOptions simulation;
-    /// A sweep leaves out the notes and the critical path, which would double its store.
-    bool with_explanations = true;
     /// The technology must then have energies.
     bool with_energy = false;
     /// For a worker.

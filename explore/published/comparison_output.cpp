@@ -161,7 +161,12 @@ Json row_json(const ComparedCell& row) {
             {"printed_ratio", row.ratios ? Json(row.ratios->printed) : Json()},
             {"our_ratio", row.ratios ? Json(row.ratios->ours) : Json()},
             {"finding", text_or_null(finding_of(row))},
-            {"printed_text", text_or_null(cell.printed_text)}};
+            {"printed_text", text_or_null(cell.printed_text)},
+            {"title", text_or_null(cell.title)},
+            {"row", cell.row ? Json(cell.row->text) : Json()},
+            {"row_number", cell.row ? Json(cell.row->number) : Json()},
+            {"column", cell.column ? Json(cell.column->text) : Json()},
+            {"column_number", cell.column ? Json(cell.column->number) : Json()}};
 }
 
 Cell csv_cell(const Json& value) {

@@ -1,6 +1,7 @@
 #include "explore/published/paper.hpp"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 #include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
@@ -24,9 +25,9 @@ constexpr int format_version = 1;
 
 /// A group may give any of these for the cells inside it.
 const std::vector<std::string> inherited_keys{
-    "table",   "title",    "design",  "with",      "inputs", "technology",
-    "vectors", "metric",   "formula", "tolerance", "large",  "note",
-    "quoted",  "estimate", "differs", "series",    "finding"};
+    "table",   "title",   "design",    "with",  "inputs", "technology", "vectors",
+    "metric",  "formula", "tolerance", "large", "note",   "quoted",     "estimate",
+    "differs", "series",  "finding",   "rows",  "columns"};
 
 std::vector<std::string> inherited_keys_and(std::vector<std::string> keys) {
     keys.insert(keys.end(), inherited_keys.begin(), inherited_keys.end());
@@ -93,6 +94,20 @@ void ask_for(const std::string& field, Job& job) {
     job.with_energy = true;
 }
 
+/// The first of the headings whose pattern fits the id.
+std::optional<Heading> heading_of(const std::string& id, const JsonNode* headings) {
+    if (headings == nullptr) return std::nullopt;
+    int number = 0;
+    for (const JsonNode& heading : headings->members()) {
+        ++number;
+        for (const JsonNode& pattern : heading.items()) {
+            if (fnmatch(pattern.text().c_str(), id.c_str(), 0) == 0)
+                return Heading{heading.key(), number};
+        }
+    }
+    return std::nullopt;
+}
+
 class Reader {
 public:
     explicit Reader(std::filesystem::path folder) : folder_(std::move(folder)) {}
@@ -126,6 +141,8 @@ private:
         PublishedCell cell{.id = node.at("id").text(),
                            .table = scope_.text("table"),
                            .title = scope_.text("title"),
+                           .row = heading_of(node.at("id").text(), scope_.find("rows")),
+                           .column = heading_of(node.at("id").text(), scope_.find("columns")),
                            .note = scope_.text("note"),
                            .quoted = scope_.text("quoted"),
                            .estimate = scope_.text("estimate"),

@@ -26,10 +26,19 @@ struct Subject {
 
 using SubjectPtr = std::shared_ptr<Subject>;
 
+/// A row or a column of a printed table.
+struct Heading {
+    std::string text;
+    /// Counted from 1, in the paper's order.
+    int number;
+};
+
 struct PublishedCell {
     std::string id;
     std::string table;
     std::string title;
+    std::optional<Heading> row;
+    std::optional<Heading> column;
     Json printed;
     /// If `printed` is a single value: as it was written, and the number that it shows, if any.
     std::string printed_text;

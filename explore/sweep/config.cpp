@@ -121,7 +121,7 @@ Config read_config(JsonNode contents, const fs::path& path) {
     }
     root.allow_only({"name", "description", "technology", "designs", "search", "metrics",
                      "objectives", "constraints", "group_by", "vectors", "seed", "limits", "energy",
-                     "synthesize", "liberty", "$schema"});
+                     "synthesize", "liberty", "quoted", "$schema"});
     const JsonNode* name = root.find("name");
     const auto technologies = read_technologies(root.find("technology"), path.parent_path());
     const JsonNode* search = root.find("search");
@@ -138,8 +138,8 @@ Config read_config(JsonNode contents, const fs::path& path) {
             .space = std::move(space),
             .questions = std::move(questions),
             .goals = goals,
+            .quoted = read_quoted(root, goals),
             .common = {.simulation = read_simulation(root),
-                       .with_explanations = false,
                        .with_energy = wants_energy(root, goals, technologies),
                        .limits = read_limits(root)},
             .synthesis = read_synthesis_plan(root, goals, technologies, path.parent_path()),

@@ -11,6 +11,7 @@
 #include "explore/process/worker_pool.hpp"
 #include "explore/search/question.hpp"
 #include "explore/sweep/design_space.hpp"
+#include "explore/sweep/quoted.hpp"
 #include "explore/sweep/synthesis.hpp"
 
 namespace gfsim::explore {
@@ -24,6 +25,7 @@ struct Config {
     DesignSpace space;
     std::vector<Question> questions;
     Goals goals;
+    std::vector<QuotedPoint> quoted;
     /// What all its jobs share.
     Job common;
     SynthesisPlan synthesis;

@@ -21,6 +21,8 @@ Json manifest_json(const Manifest& manifest) {
     json["vectors"] = manifest.vectors ? Json(*manifest.vectors) : Json();
     json["seed"] = manifest.seed;
     json["technologies"] = manifest.technologies;
+    json["errors"] = manifest.errors;
+    json["quoted"] = quoted_json(manifest.quoted);
     json["version"] = manifest.version;
     json["has_timing_verdicts"] = true;
     json["identity"] = manifest.identity;
@@ -54,6 +56,7 @@ Manifest make_manifest(const Config& config, const Plan& plan) {
     Manifest manifest{
         .name = config.name,
         .goals = config.goals,
+        .quoted = config.quoted,
         .vectors = config.common.simulation.vectors,
         .seed = config.common.simulation.seed,
         .version = program_version(),
@@ -64,6 +67,9 @@ Manifest make_manifest(const Config& config, const Plan& plan) {
         .synthesizes_front = config.synthesis.extent == SynthesisPlan::Extent::pareto};
     for (const TechnologyPtr& technology : config.technologies) {
         manifest.technologies[technology->name] = technology->argument;
+        manifest.errors[technology->name] = {{"area", technology->worst_area_error},
+                                             {"delay", technology->worst_path_error},
+                                             {"energy", technology->worst_energy_error}};
     }
     return manifest;
 }
@@ -98,6 +104,13 @@ Manifest read_manifest(Store& store) {
     for (const JsonNode& technology : json.at("technologies").members()) {
         manifest.technologies[technology.key()] = technology.text();
     }
+    if (const JsonNode* errors = json.find("errors")) {
+        for (const JsonNode& technology : errors->members()) {
+            for (const JsonNode& error : technology.members())
+                manifest.errors[technology.key()][error.key()] = error.number();
+        }
+    }
+    manifest.quoted = read_quoted(json, manifest.goals);
     return manifest;
 }
 

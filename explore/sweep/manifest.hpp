@@ -18,10 +18,13 @@ class Store;
 struct Manifest {
     std::string name;
     Goals goals;
+    std::vector<QuotedPoint> quoted;
     std::optional<int> vectors;
     std::uint64_t seed = 0;
     /// What `--tech` takes, by the technology's name.
     std::map<std::string, std::string> technologies;
+    /// By the technology's name: the worst errors that it states for area, delay and energy.
+    std::map<std::string, std::map<std::string, double>> errors;
     std::string version;
     /// The same for the shards of one config, and different for any other.
     std::string identity;

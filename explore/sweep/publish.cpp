@@ -54,7 +54,7 @@ void write_tables(Store& store, std::span<const Digest> rows, const Manifest& ma
 int write_report(const fs::path& folder, bool wanted, std::FILE* listing) {
     const fs::path report = folder / "report.html";
     if (wanted && has_python()) {
-        const int status = render_report(folder, false);
+        const int status = render_report(folder);
         if (status == exit_success) fmt::print(listing, "{}\n", report.string());
         return status == exit_success ? exit_success : exit_failure;
     }
@@ -82,11 +82,11 @@ int publish(Store& store, std::span<const Digest> rows, const Manifest& manifest
     return all_sound ? report_status : exit_failure;
 }
 
-int render_report(const fs::path& folder, bool figures) {
+int render_report(const fs::path& folder, const std::vector<std::string>& options) {
     // Python would take a folder whose name begins with a dash for an option.
     const fs::path argument = folder.string().starts_with('-') ? "." / folder : folder;
     std::vector<std::string> arguments{"render", argument};
-    if (figures) arguments.emplace_back("--figures");
+    arguments.insert(arguments.end(), options.begin(), options.end());
     const Ending ending = start_program(python_launch(arguments)).wait();
     // With these, Python has said why.
     if (ending.signal == 0 && ending.exit_status <= exit_bad_input) return ending.exit_status;

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "explore/exit_status.hpp"
 #include "explore/sweep/manifest.hpp"
@@ -16,8 +18,8 @@ enum class Voice { summary, aside };
 int publish(Store& store, std::span<const Digest> rows, const Manifest& manifest, bool with_report,
             Voice voice = Voice::summary);
 
-/// Has Python write report.html, and with `figures` the PDF, PNG, LaTeX and Markdown files too.
-/// Returns the exit status.
-int render_report(const std::filesystem::path& folder, bool figures);
+/// Has Python write report.html, and what `options` ask for beside it. Returns the exit status.
+int render_report(const std::filesystem::path& folder,
+                  const std::vector<std::string>& options = {});
 
 }  // namespace gfsim::explore

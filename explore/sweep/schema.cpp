@@ -35,6 +35,7 @@ constexpr const char* skeleton = R"({
     "objectives": {"description": "Names, of which throughput and frequency are maximised; or min or max for each"},
     "constraints": {"type": ["object", "null"], "additionalProperties": {"$ref": "#/definitions/bounds"},
                     "description": "Bounds that a point must meet to be on a front"},
+    "quoted": {"description": "Figures from papers or data sheets, which the report draws beside the measured ones"},
     "group_by": {"description": "Each group of points has its own front"},
     "vectors": {"description": "Random operations to check at each point"},
     "seed": {"description": "Seed of the random operands"},
@@ -260,6 +261,30 @@ void add_goals(Json& json) {
     json["else"] = goals_of(any_of({name, expression}));
 }
 
+void add_quoted(Json& json) {
+    Json keys;
+    for (const std::string& name : goal_names(true))
+        keys[name] = {
+            {"type", {"number", "string", "null"}}, {"minimum", 0}, {"pattern", R"(^\s*[\d.])"}};
+    for (const std::string& name : quoted_text_keys())
+        keys[name] = {{"type", {"string", "number", "null"}}};
+    Json entry{{"type", "object"}, {"properties", keys}};
+    json["definitions"]["quoted"] = entry;
+    entry["properties"]["points"] = one_or_more(definition("quoted"), 0);
+    entry["anyOf"] = {giving("name"), giving("points")};
+    json["properties"]["quoted"].update(any_of({null_value, one_or_more(entry, 0)}));
+
+    // Without metrics, every key is known.
+    std::vector<std::string> names{"points"};
+    for (const auto& key : keys.items()) names.push_back(key.key());
+    const Json known{{"propertyNames", {{"enum", names}}}};
+    Json outer = known;
+    outer["properties"]["points"] = known;
+    outer["properties"]["points"]["items"] = known;
+    json["else"]["properties"]["quoted"] = outer;
+    json["else"]["properties"]["quoted"]["items"] = outer;
+}
+
 Json search_from(const Json& design) {
     Json search{{"type", "object"}, {"properties", design["properties"]}};
     std::set<std::string> operations;
@@ -301,6 +326,7 @@ Json config_schema() {
     keys["objectives"]["default"] = goals_json(Goals())["objectives"];
     keys["seed"]["default"] = default_seed;
     add_goals(json);
+    add_quoted(json);
     return json;
 }
 
@@ -312,6 +338,7 @@ Json fields_json() {
                                   {"type", name_of(field.type)},
                                   {"unit", field.unit},
                                   {"meaning", field.meaning},
+                                  {"estimated", field.is_estimated()},
                                   {"maximised", field.is(Field::maximised)}});
     }
     std::vector<std::string> split_by;

@@ -28,7 +28,6 @@ Job read_job(const JsonNode& json) {
                 arch::resolve_leniently(arch::find_architecture(json.at("arch").text()), settings),
             .technology = read_technology(technology.at("contents"), technology.at("name").text()),
             .simulation = read_simulation(json),
-            .with_explanations = false,
             .with_energy = json.at("energy").flag(),
             .limits = read_limits(json),
             .costed = costed != nullptr ? std::optional(Record::from_json_line(costed->text()))

@@ -207,6 +207,7 @@ std::shared_ptr<Technology> read_cells(const JsonNode& contents) {
             cells->library_digest = digest->text();
         cells->worst_area_error = worst_error(*record, "area_error_percent");
         cells->worst_path_error = worst_error(*record, "cpd_error_percent");
+        cells->worst_energy_error = worst_error(*record, "energy_error_percent");
     }
     return cells;
 }

@@ -64,6 +64,7 @@ public:
     /// Of its estimates against synthesis, as shares; 0 if they are not known.
     double worst_area_error = 0;
     double worst_path_error = 0;
+    double worst_energy_error = 0;
     /// The file as one line of JSON, for remote workers.
     std::string contents;
     /// Of the name and the contents.

@@ -7,13 +7,17 @@ from gfsim.errors import BadInput, Error
 
 if TYPE_CHECKING:
     from gfsim.api import compare, find, import_design, run, sweep
+    from gfsim.design_tables import best_by_technology
     from gfsim.fronts import pareto
+    from gfsim.grid import table
     from gfsim.plots import plot_area, plot_digit_size, plot_pareto
     from gfsim.results import load
+    from gfsim.standing import rivals
 
 __all__ = [
     "BadInput",
     "Error",
+    "best_by_technology",
     "compare",
     "find",
     "import_design",
@@ -22,12 +26,15 @@ __all__ = [
     "plot_area",
     "plot_digit_size",
     "plot_pareto",
+    "rivals",
     "run",
     "sweep",
+    "table",
 ]
 
 # The gfsim command passes through this package, and must not wait for pandas and Altair.
 _MODULES = {
+    "best_by_technology": "design_tables",
     "compare": "api",
     "find": "api",
     "import_design": "api",
@@ -36,8 +43,10 @@ _MODULES = {
     "plot_area": "plots",
     "plot_digit_size": "plots",
     "plot_pareto": "plots",
+    "rivals": "standing",
     "run": "api",
     "sweep": "api",
+    "table": "grid",
 }
 
 

@@ -14,6 +14,9 @@ def _parse() -> argparse.Namespace:
     render = commands.add_parser("render", help="write a folder's report.html")
     render.add_argument("folder", type=Path)
     render.add_argument("--figures", action="store_true", help="also write figures and tables")
+    render.add_argument("--comparison", action="store_true", help="also write compare's tables")
+    for name in ("only", "rows", "columns", "show", "series", "label"):
+        render.add_argument(f"--{name}", action="append", help="as for gfsim report")
     distribute = commands.add_parser("distribute", help="evaluate jobs on a Dask cluster")
     distribute.add_argument("address")
     return parser.parse_args()
@@ -24,9 +27,16 @@ def _run(options: argparse.Namespace) -> None:
     if options.command == "render":
         if options.figures:
             print(f"reading {options.folder}", file=sys.stderr)
+        from gfsim.figures import Choices
         from gfsim.report import render
 
-        render(options.folder, with_figures=options.figures)
+        choices = Choices.typed(vars(options))
+        render(
+            options.folder,
+            choices,
+            with_figures=options.figures,
+            with_comparison=options.comparison,
+        )
     else:
         from gfsim.cluster import distribute
 

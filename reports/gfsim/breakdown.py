@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from gfsim import precision
 from gfsim.fields import format_number, printable
-from gfsim.groups import Group
-from gfsim.results import records_at
+from gfsim.groups import Group, records
+from gfsim.results import details_at
 
 MOST_DESIGNS = 20
 MOST_COLOURS = 11
@@ -26,7 +28,9 @@ def _part(block: Mapping[str, Any]) -> str:
     return name.removesuffix(".datapath")
 
 
-def shares(designs: Iterable[tuple[str, Mapping[str, Any]]]) -> list[Row]:
+def shares(
+    designs: Iterable[tuple[str, Mapping[str, Any]]], digits: int | None = None
+) -> list[Row]:
     """A row for each block of each named record. An FPGA's blocks have no area."""
     rows = []
     for design, record in designs:
@@ -35,7 +39,7 @@ def shares(designs: Iterable[tuple[str, Mapping[str, Any]]]) -> list[Row]:
         rows += [
             {
                 "design": printable(str(design)),
-                "total": f"{format_number(record['area_ge'])} GE",
+                "total": f"{format_number(record['area_ge'], digits)} GE",
                 "block": printable(block["name"]),
                 "part": _part(block),
                 "role": block.get("role"),
@@ -56,15 +60,18 @@ def shares(designs: Iterable[tuple[str, Mapping[str, Any]]]) -> list[Row]:
     return rows
 
 
-def _spread(group: Group) -> dict[int, str]:
-    """The names of the front's designs by row number; of a long front, evenly spaced ones."""
-    names = group.front["design"]
-    steps = np.linspace(0, len(names) - 1, min(len(names), MOST_DESIGNS))
-    chosen = names.iloc[steps.round().astype(int)]
-    return dict(zip(chosen.index.tolist(), chosen, strict=True))
+def spread(rows: pd.DataFrame, most: int) -> pd.DataFrame:
+    """Of too many rows, the first, the last and evenly spaced ones between."""
+    return rows.iloc[np.linspace(0, len(rows) - 1, min(len(rows), most)).round().astype(int)]
 
 
-def of_fronts(folder: Path, groups: list[Group]) -> list[list[Row]]:
-    chosen = [_spread(group) for group in groups]
-    records = records_at(folder, [position for names in chosen for position in names])
-    return [shares((name, records[row]) for row, name in names.items()) for names in chosen]
+def of_fronts(folder: Path, sweep: pd.DataFrame, groups: list[Group]) -> list[list[Row]]:
+    chosen = [spread(group.front, MOST_DESIGNS) for group in groups]
+    details = details_at(folder, [row for designs in chosen for row in designs.index.tolist()])
+
+    def of_group(group: Group, designs: pd.DataFrame) -> list[Row]:
+        points = zip(designs.index, records(designs, ["design", "area_ge"]), strict=True)
+        digits = precision.digits(sweep, group.technologies).get("area_ge")
+        return shares(((point["design"], point | details[row]) for row, point in points), digits)
+
+    return list(map(of_group, groups, chosen))

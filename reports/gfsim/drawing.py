@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import resource
 import subprocess
 import sys
@@ -15,13 +16,20 @@ import vl_convert
 from gfsim.errors import Error
 
 SUFFIXES = (".pdf", ".png")
-_PNG_SCALE = 2
+# Charts are drawn with two pixels to the point, so these give their true size and 432 dpi.
+_PDF_SCALE, _PNG_SCALE = 0.5, 3
+
+
+def _in_points(length: re.Match[str]) -> str:
+    return f"{length[1]}{float(length[2]) * _PDF_SCALE}"
 
 
 def _serve() -> None:
     for line in sys.stdin:
         svg = vl_convert.vegalite_to_svg(line)
-        images = [vl_convert.svg_to_pdf(svg), vl_convert.svg_to_png(svg, scale=_PNG_SCALE)]
+        # The first two such attributes are the drawing's own.
+        small = re.sub(r'( (?:width|height)=")([\d.]+)', _in_points, svg, count=2)
+        images = [vl_convert.svg_to_pdf(small), vl_convert.svg_to_png(svg, scale=_PNG_SCALE)]
         sys.stdout.buffer.write(pickle.dumps(images))
         sys.stdout.buffer.flush()
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from gfsim import fields
 from gfsim.errors import BadInput
+from gfsim.expressions import with_expressions
 from gfsim.goals import TIMING, Constraints, Goals, Names, Objectives, goals_of, remember
 
 Mask = npt.NDArray[np.bool_]
@@ -89,7 +90,7 @@ def group_keys(frame: pd.DataFrame, group_by: list[str] | None) -> pd.DataFrame:
     return keys
 
 
-def _undominated(costs: npt.NDArray[np.float64]) -> Mask:
+def undominated(costs: npt.NDArray[np.float64]) -> Mask:
     # In lexicographic order, a distinct row can be dominated only by an earlier one.
     distinct, inverse = np.unique(costs, axis=0, return_inverse=True)
     keep = np.ones(len(distinct), dtype=bool)
@@ -102,20 +103,20 @@ def _undominated(costs: npt.NDArray[np.float64]) -> Mask:
     return keep[inverse.reshape(-1)]
 
 
-def _costs(frame: pd.DataFrame, objectives: Mapping[str, str]) -> npt.NDArray[np.float64]:
+def costs(frame: pd.DataFrame, objectives: Mapping[str, str]) -> npt.NDArray[np.float64]:
     signs = [-1 if direction == "max" else 1 for direction in objectives.values()]
     return numbers(frame, list(objectives)) * signs
 
 
 def is_on_front(frame: pd.DataFrame, goals: Goals) -> Mask:
-    costs = _costs(frame, objectives_for(frame, goals))
+    values = costs(frame, objectives_for(frame, goals))
     if (on_fpga := is_on_fpga(frame)).any():
-        costs[on_fpga] = _costs(frame, goals.fpga_objectives)[on_fpga]
-    candidates = np.flatnonzero(is_eligible(frame, goals) & ~np.isnan(costs).any(axis=1))
+        values[on_fpga] = costs(frame, goals.fpga_objectives)[on_fpga]
+    candidates = np.flatnonzero(is_eligible(frame, goals) & ~np.isnan(values).any(axis=1))
     groups = group_numbers(group_keys(frame, goals.group_by))[candidates]
     on_front = np.zeros(len(frame), dtype=bool)
     for _, rows in pd.Series(candidates).groupby(groups):
-        on_front[rows] = _undominated(costs[rows])
+        on_front[rows] = undominated(values[rows])
     return on_front
 
 
@@ -158,11 +159,12 @@ def pareto(
 ) -> pd.DataFrame:
     """The rows that are on their group's front, in their own order.
 
-    `objectives` gives "min" or "max" for each column, or only names: then throughput and frequency
-    are maximised, and the rest minimised. Equal points are all kept. Whatever is left out is taken
-    from the sweeps that made the frame; `group_by=[]` gives one front over all rows.
+    `objectives` gives "min" or "max" for each column or expression, or only names: then throughput
+    and frequency are maximised, and the rest minimised. Equal points are all kept. Whatever is left
+    out is taken from the sweeps that made the frame; `group_by=[]` gives one front over all rows.
     """
     goals = goals_of(frame, objectives, group_by, constraints)
+    frame = with_expressions(frame, goals.measures)
     front = frame[is_on_front(frame, goals)].copy()
     warn_of_lacking(frame, goals)
     if "pareto" in front:

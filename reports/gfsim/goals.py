@@ -35,6 +35,10 @@ class Goals:
         return {name: item for name, item in self.constraints.items() if isinstance(item, dict)}
 
     @property
+    def measures(self) -> list[str]:
+        return [*self.objectives, *self.bounds]
+
+    @property
     def fpga_objectives(self) -> dict[str, str]:
         """The default objectives, in any order, stand for an FPGA's own in its groups."""
         cells, fpga = _default_objectives("cells"), _default_objectives("fpga")
@@ -45,7 +49,7 @@ class Goals:
         return read_objectives([counterparts[name] for name in self.objectives])
 
 
-def _read_names(names: Any, purpose: str) -> list[str]:
+def read_names(names: Any, purpose: str) -> list[str]:
     listed = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
     if not all(isinstance(name, str) for name in listed):
         raise BadInput(f"{purpose} must name columns, but got {names!r}")
@@ -59,7 +63,7 @@ def _usual_direction(name: str) -> str:
 def read_objectives(objectives: Objectives) -> dict[str, str]:
     directions = {
         name: objectives[name] if isinstance(objectives, Mapping) else _usual_direction(name)
-        for name in _read_names(objectives, "objectives")
+        for name in read_names(objectives, "objectives")
     }
     if not directions:
         raise BadInput("a front needs at least one objective")
@@ -153,7 +157,7 @@ def goals_of(
     return Goals(
         _objectives_of(frame) if objectives is None else read_objectives(objectives),
         read_constraints(constraints),
-        _group_by_of(frame) if group_by is None else _read_names(group_by, "group_by"),
+        _group_by_of(frame) if group_by is None else read_names(group_by, "group_by"),
     )
 
 

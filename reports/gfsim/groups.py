@@ -8,13 +8,18 @@ from pathlib import PurePath
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 import pandas as pd
 
 from gfsim import fields, fronts
+from gfsim.expressions import with_expressions
 from gfsim.goals import Goals
 
 # Where a point stands; the plots draw each in its own way.
-FRONT, DOMINATED, EXCLUDED, PUBLISHED = "front", "dominated", "excluded", "published"
+FRONT, DOMINATED, EXCLUDED, QUOTED = "front", "dominated", "excluded", "quoted"
+# Whether a design is imported; its series and label in a plot; whether it is on its series' own
+# front. No parameter or metric can have these names.
+OWN, SERIES, LABEL, LEADS = "@own", "@series", "@label", "@leads"
 # The range of a latency that was the same for all operands that were run.
 NO_RANGE = "none seen"
 
@@ -26,20 +31,31 @@ _PLATFORM_DEFAULTS = {"bus.protocol": "none", "bus.width": 32, "bus.latency": 0,
 class Group:
     """Designs that do the same job, and so share a front."""
 
-    #: What sets it apart, such as ["mul", "m=163", "sky130"].
-    keys: list[str]
-    #: The values that all of its points share, of those that decide what they compare with.
-    common: dict[str, Any]
-    #: The `ok` points that are drawn, in sweep order: their measures, and `arch`, `design` (a
-    #: short name), `arguments`, `command`, `standing`, `picks`, `best_at_digit` and
-    #: `latency_range`. No column is empty.
+    #: What sets it apart, such as {"op": "mul", "m": 163, "technology": "sky130"}.
+    values: dict[str, Any]
+    #: All of its `ok` points, with `standing`, `picks` (a list) and OWN.
+    rows: pd.DataFrame
+    #: Those that are drawn, in sweep order, also with `design` (a short name), `arguments`,
+    #: `command`, `best_at_digit` and `latency_range`, and with `picks` as text. No column is empty.
     points: pd.DataFrame
-    #: How many there were before thinning.
-    count: int
     x: str
     y: str
     #: What its front is found by, with the direction of each.
     objectives: dict[str, str]
+    #: The user's own measures.
+    metrics: list[str]
+
+    @property
+    def keys(self) -> list[str]:
+        return list(starmap(fields.key_text, self.values.items()))
+
+    @property
+    def count(self) -> int:
+        return len(self.rows)
+
+    @property
+    def technologies(self) -> list[str]:
+        return list(self.rows["technology"].unique()) if "technology" in self.rows else []
 
     @property
     def title(self) -> str:
@@ -68,8 +84,11 @@ class Group:
             _first(self.points, fields.PATH),
             _first(self.points, fields.TIME),
             "area_time",
+            "energy_pj",
         ]
-        return fields.present(self.points, [*names, self.x, self.y, *self.objectives])
+        return fields.present(
+            self.points, [*names, self.x, self.y, *self.objectives, *self.metrics]
+        )
 
     @property
     def digit_measures(self) -> list[str]:
@@ -84,12 +103,6 @@ def _first(frame: pd.DataFrame, names: tuple[str, ...]) -> str:
     return next(iter(fields.present(frame, names)), names[0])
 
 
-def _key_text(name: str, value: object) -> str:
-    text = fields.format_parameter(value)
-    bare = name in ("op", "curve", "technology", "arch")
-    return fields.printable(text if bare else f"{name}={text}")
-
-
 def _axes(rows: pd.DataFrame, objectives: Iterable[str]) -> list[str]:
     usual = [_first(rows, fields.AREA), _first(rows, fields.TIME), *fields.measures()]
     return fields.present(rows, [*objectives, *usual])[:2]
@@ -101,27 +114,38 @@ def _pick_title(name: str, direction: str) -> str:
     return ("greatest " if direction == "max" else "least ") + fields.printable(name)
 
 
-def _picks(rows: pd.DataFrame, objectives: Mapping[str, str]) -> list[str]:
-    """For each row, what it is the best of the front in: an objective, or their product."""
+def costs_of(rows: pd.DataFrame, objectives: Mapping[str, str]) -> npt.NDArray[np.float64]:
+    """A group has no column for an objective that all of its designs lack."""
+    return fronts.costs(rows.reindex(columns=list(objectives)), objectives)
+
+
+def scores(rows: pd.DataFrame, objectives: Mapping[str, str]) -> dict[str, npt.NDArray[np.float64]]:
+    """What a design can be the best in, by having the least: each objective, then their product."""
+    costs = costs_of(rows, objectives)
+    named = dict(zip(starmap(_pick_title, objectives.items()), costs.T, strict=True))
+    if len(objectives) > 1:
+        title = "best area × time" if named.keys() == {"smallest", "fastest"} else "best balance"
+        is_maximised = [direction == "max" for direction in objectives.values()]
+        with np.errstate(all="ignore"):
+            named[title] = np.where(is_maximised, -1 / costs, costs).prod(axis=1)
+    return named
+
+
+def _picks(rows: pd.DataFrame, objectives: Mapping[str, str]) -> list[list[str]]:
+    """For each row, what it is the best of the front in."""
     picks = [list[str]() for _ in range(len(rows))]
     front = np.flatnonzero((rows["standing"] == FRONT).to_numpy())
     if len(front):
-        values = fronts.numbers(rows.iloc[front], list(objectives))
-        signs = np.array([-1 if direction == "max" else 1 for direction in objectives.values()])
-        costs = values * signs
-        scores = dict(zip(starmap(_pick_title, objectives.items()), costs.T, strict=True))
-        if len(objectives) > 1:
-            usual = scores.keys() == {"smallest", "fastest"}
-            with np.errstate(all="ignore"):
-                scores["best area × time" if usual else "best balance"] = (values**signs).prod(1)
-        for title, score in scores.items():
+        costs = costs_of(rows.iloc[front], objectives)
+        for title, score in scores(rows.iloc[front], objectives).items():
             picks[front[np.lexsort((*costs.T[::-1], score))[0]]].append(title)
-    return [", ".join(titles) for titles in picks]
+    return picks
 
 
 def _mark(rows: pd.DataFrame, objectives: Mapping[str, str]) -> None:
-    """Adds `picks` and `best_at_digit`."""
-    rows["picks"] = _picks(rows, objectives)
+    """Adds `picks`, OWN and `best_at_digit`."""
+    rows["picks"] = pd.Series(_picks(rows, objectives), rows.index)
+    rows[OWN] = rows[fields.DESIGN_FILE].notna() if fields.DESIGN_FILE in rows else False
     rows["best_at_digit"] = False
     area_and_time = fields.present(rows, [_first(rows, fields.AREA), _first(rows, fields.TIME)])
     if "d" in rows and len(area_and_time) == 2:
@@ -131,9 +155,9 @@ def _mark(rows: pd.DataFrame, objectives: Mapping[str, str]) -> None:
 
 
 def _thinned(rows: pd.DataFrame, axes: list[str], limit: int) -> pd.DataFrame:
-    """Keeps the front and the picks, and of the rest one point per architecture in each cell of
-    the finest grid that leaves at most `limit`. Unlike a sample, that keeps the outliers."""
-    needed = (rows["standing"] == FRONT) | (rows["picks"] != "")
+    """Keeps the front and the user's own, and of the rest one point per architecture in each cell
+    of the finest grid that leaves at most `limit`. Unlike a sample, that keeps the outliers."""
+    needed = (rows["standing"] == FRONT) | rows[OWN]
     rest = rows[~needed].sort_values("best_at_digit", ascending=False, kind="stable")
     if len(rest) <= limit:
         return rows
@@ -162,12 +186,19 @@ def records(rows: pd.DataFrame, names: Iterable[str]) -> list[dict[str, Any]]:
     ]
 
 
+def shown_path(path: str) -> str:
+    """A report is passed on to others, and must not show how its author's disk is laid out."""
+    return PurePath(path).name if PurePath(path).is_absolute() else path
+
+
 def name_designs(rows: pd.DataFrame, sweep: pd.DataFrame) -> tuple[list[str], list[str]]:
     """Short names, with just the parameters that tell designs apart, and full argument lists."""
-    designs = []
+    designs, typed = [], []
     seen: dict[tuple[str, str], set[str]] = {}
-    for params in records(rows, ["arch", "op", *fields.parameters(sweep), "multipliers"]):
+    columns = ["arch", "op", fields.DESIGN_FILE, *fields.parameters(sweep), "multipliers"]
+    for params in records(rows, columns):
         arch = params.pop("arch")
+        typed.append(shlex.quote(shown_path(params.pop(fields.DESIGN_FILE, arch))))
         # `multipliers` is a parameter of a curve processor, and a result of other designs.
         if params.pop("op", None) != "scalar_mul":
             params.pop("multipliers", None)
@@ -176,12 +207,12 @@ def name_designs(rows: pd.DataFrame, sweep: pd.DataFrame) -> tuple[list[str], li
         seen[arch, name] = {str(params.get(name)) for own, params in designs if own == arch}
 
     names, arguments = [], []
-    for arch, params in designs:
+    for (arch, params), first_word in zip(designs, typed, strict=True):
         words = {name: f"{name}={fields.format_parameter(params[name])}" for name in params}
         telling = (words[name] for name in words if name == "d" or len(seen[arch, name]) > 1)
         needed = (words[name] for name in words if params[name] != _PLATFORM_DEFAULTS.get(name))
         names.append(fields.printable(" ".join([arch, *telling])))
-        arguments.append(fields.printable(" ".join([arch, *needed])))
+        arguments.append(fields.printable(" ".join([first_word, *needed])))
     return names, arguments
 
 
@@ -196,10 +227,7 @@ def _command(point: Mapping[str, Any], settings: Mapping[Hashable, Any]) -> str:
     """The command that gives a point's figures again."""
     words = ["gfsim", "run", point["arguments"]]
     name = point.get("technology", _DEFAULT_TECHNOLOGY)
-    technology = settings.get("technologies", {}).get(name, name)
-    # A report is passed on to others, and must not show how its author's disk is laid out.
-    if PurePath(technology).is_absolute():
-        technology = PurePath(technology).name
+    technology = shown_path(settings.get("technologies", {}).get(name, name))
     if technology != _DEFAULT_TECHNOLOGY:
         words += ["--tech", shlex.quote(technology)]
     energy = "energy_pj" in point
@@ -223,34 +251,31 @@ def _make_group(
     names, arguments = name_designs(drawn, sweep)
     points = drawn.dropna(axis="columns", how="all").assign(design=names, arguments=arguments)
     deciding = ["arguments", "technology", "energy_pj", "latency_min_cycles", "latency_max_cycles"]
+    points["picks"] = points["picks"].map(", ".join)
     details = records(points, deciding)
     points["command"] = [_command(point, sweep.attrs) for point in details]
     points["latency_range"] = [_latency_range(point) for point in details]
     if "technology" in points and points["technology"].nunique() > 1:
         points["design"] += " on " + points["technology"].map(fields.printable)
-    common = {
-        key: rows[key].iloc[0]
-        for key in fields.present(rows, ("op", "m"))
-        if rows[key].nunique() == 1
-    }
-    values = keys.loc[rows.index[:1]].astype(object).iloc[0].dropna()
-    words = [_key_text(str(name), value) for name, value in values.items()]
-    return Group(words, common, points, len(rows), x, y, objectives)
+    (values,) = records(keys.loc[rows.index[:1]], keys.columns) or [{}]
+    return Group(values, rows, points, x, y, objectives, list(sweep.attrs.get("metrics", {})))
 
 
 def split(
-    sweep: pd.DataFrame, goals: Goals, limit: int = 3_000, total_limit: int = 20_000
+    sweep: pd.DataFrame, goals: Goals, limit: int | None = 20_000, among: fronts.Mask | None = None
 ) -> list[Group]:
-    """The groups that have a working design. The limits are on dominated points, in each group
-    and in all. A point's index is its row number in the sweep."""
+    """The groups that have a working design, with `limit` dominated points between them. A point's
+    index is its row number in the sweep."""
     fronts.require_columns(sweep, ["arch"])
+    sweep = with_expressions(sweep, goals.measures)
     rows = sweep.reset_index(drop=True)
     # pandas copies attrs in every operation.
     rows.attrs = {}
+    rows = rows if among is None else rows[among]
     standings = [fronts.is_on_front(rows, goals), fronts.is_eligible(rows, goals)]
     rows = rows.assign(standing=np.select(standings, [FRONT, DOMINATED], EXCLUDED))
     rows = rows[fronts.is_ok(rows)]
     keys = fronts.group_keys(rows, goals.group_by)
     grouped = rows.dropna(axis="columns", how="all").groupby(fronts.group_numbers(keys))
-    limit = min(limit, total_limit // max(1, grouped.ngroups))
-    return [_make_group(members, keys, sweep, goals, limit) for _, members in grouped]
+    each = len(rows) if limit is None or len(rows) <= limit else limit // grouped.ngroups
+    return [_make_group(members, keys, sweep, goals, each) for _, members in grouped]

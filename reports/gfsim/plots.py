@@ -3,28 +3,24 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
-from gfsim import breakdown, charts, fields, fronts, published
+from gfsim import breakdown, charts, fields, front_figure, fronts
 from gfsim.errors import BadInput
-from gfsim.goals import Constraints, Names, Objectives, goals_of, read_objectives
-from gfsim.groups import Group, records, split
+from gfsim.expressions import with_expressions
+from gfsim.goals import Constraints, Names, Objectives, goals_of, read_names, read_objectives
+from gfsim.groups import EXCLUDED, FRONT, LABEL, LEADS, OWN, SERIES, Group, records, split
+from gfsim.quoted import Point, Quoted, beside
+from gfsim.quoted import read as read_quoted
 from gfsim.results import StrPath, load
 
 Plot = alt.LayerChart | alt.HConcatChart | alt.VConcatChart
 
-_TEXT_COLUMNS = (
-    "arch",
-    "design",
-    "arguments",
-    "standing",
-    "picks",
-    "best_at_digit",
-    "latency_range",
-)
+_TEXT_COLUMNS = ("arch", "design", "arguments", "standing", "best_at_digit", "latency_range", OWN)
 
 
 def architectures(groups: Sequence[Group]) -> list[str]:
@@ -38,7 +34,7 @@ def _rounded(value: object) -> object:
     return float(f"{value:.6g}" if abs(value) < 1e6 else f"{value:.0f}")
 
 
-def rows(group: Group, columns: Iterable[str]) -> list[dict[str, Any]]:
+def _rows(group: Group, columns: Iterable[str]) -> list[dict[str, Any]]:
     points = records(group.points, [*_TEXT_COLUMNS, *columns])
     return [{name: _rounded(value) for name, value in point.items()} for point in points]
 
@@ -47,33 +43,87 @@ def _name(group: Group, chart: str) -> str:
     return f"{chart}{group.points.index[0]}"
 
 
-def staircase(group: Group) -> Literal["step-after", "step-before"] | None:
-    """The line along a front of x and y alone, with its corners on the dominated side."""
-    if list(group.objectives) != [group.x, group.y]:
-        return None
-    return "step-before" if group.objectives[group.x] == "max" else "step-after"
+def series_keys(group: Group) -> list[str]:
+    """The architecture, and whatever else makes its designs do different jobs."""
+    deciding = fields.present(group.rows, fields.schema()["group_by"] + fields.schema()["split_by"])
+    return ["arch", *(name for name in deciding if group.rows[name].nunique() > 1)]
 
 
-def pareto_chart(group: Group, archs: list[str], *, interactive: bool = False) -> alt.LayerChart:
+class Looks:
+    """What makes a series and a label, in all figures of a sweep. None is the default."""
+
+    def __init__(
+        self, groups: Sequence[Group], series: list[str] | None, label: list[str] | None
+    ) -> None:
+        self._series = series
+        self.label = ["d"] if label is None else label
+        self.all_series = list(dict.fromkeys(name for g in groups for name in self.series_of(g)))
+
+    def series_of(self, group: Group) -> list[str]:
+        keys = series_keys(group) if self._series is None else self._series
+        values = records(group.points, keys) or [{}] * len(group.points)
+        return [fields.name_of(point) or "others" for point in values]
+
+    def labels_of(self, group: Group) -> list[str]:
+        """An imported design has its name."""
+        return [
+            fields.printable(
+                point["design"]
+                if point[OWN]
+                else ", ".join(_label(point[name]) for name in self.label if name in point)
+            )
+            for point in records(group.points, [OWN, "design", *self.label])
+        ]
+
+
+def _label(value: object) -> str:
+    if isinstance(value, float):
+        return fields.format_number(value, 3)
+    return fields.format_parameter(value)
+
+
+def _leads(group: Group, series: list[str]) -> fronts.Mask:
+    """Which points are on the front of their own series, in the two axes, or on the group's."""
+    directions = read_objectives([group.x, group.y])
+    costs = fronts.costs(
+        group.points, {n: group.objectives.get(n, directions[n]) for n in directions}
+    )
+    standing, names = group.points["standing"].to_numpy(), np.array(series)
+    eligible = (standing != EXCLUDED) & ~np.isnan(costs).any(axis=1)
+    leads: fronts.Mask = standing == FRONT
+    for name in set(series):
+        members = np.flatnonzero(eligible & (names == name))
+        leads[members] |= fronts.undominated(costs[members]) if len(members) else False
+    return leads
+
+
+def pareto_chart(
+    group: Group, looks: Looks, quoted: list[Point], width: int = front_figure.COLUMN_WIDTH
+) -> alt.LayerChart:
     axes = (group.x, group.y)
     measures = {name: fields.title(name) for name in group.headline}
-    papers = [point for point in published.points_for(group) if set(axes) <= point.keys()]
-    return charts.pareto(
-        alt.InlineData(values=rows(group, measures) + papers),
-        *axes,
+    series = looks.series_of(group)
+    marks = zip(series, looks.labels_of(group), _leads(group, series).tolist(), strict=True)
+    points = [
+        point | dict(zip((SERIES, LABEL, LEADS), mark, strict=True))
+        for point, mark in zip(_rows(group, measures), marks, strict=True)
+    ]
+    drawn = [dict(p) for p in (*points, *beside(group, quoted)) if set(axes) <= p.keys()]
+    return front_figure.figure(
+        drawn,
+        axes,
         measures,
-        charts.Architectures(archs, group.archs),
+        charts.Series(looks.all_series, list(dict.fromkeys(series))),
         name=_name(group, "pareto"),
-        interactive=interactive,
-        staircase=staircase(group),
-        scales=["log" if group.points[name].min() > 0 else "linear" for name in axes],
+        label=looks.label,
+        width=width,
     )
 
 
 def digit_size_chart(group: Group, archs: list[str]) -> alt.HConcatChart:
     measures = {name: fields.title(name) for name in group.headline}
-    data = alt.InlineData(values=rows(group, ["d", *measures]))
-    looks = charts.Architectures(archs, group.archs)
+    data = alt.InlineData(values=_rows(group, ["d", *measures]))
+    looks = charts.Series(archs, group.archs)
     panels = (
         charts.digit_size(data, y, measures, looks, name=_name(group, y))
         for y in group.digit_measures
@@ -90,14 +140,23 @@ def styled(plot: Plot) -> Plot:
     return result
 
 
-def _stacked(titled: Sequence[tuple[str, Plot]], needs: str) -> Plot:
-    if not titled:
+def titled(plot: Plot, text: str) -> Plot:
+    """It keeps the subtitle that it has."""
+    style = plot.title.to_dict() if isinstance(plot.title, alt.TitleParams) else {}
+    result: Plot = plot.properties(title=alt.TitleParams.from_dict(style | {"text": text}))
+    return result
+
+
+def _stacked(named: Sequence[tuple[str, Plot]], needs: str) -> Plot:
+    if not named:
         raise BadInput(f"there is nothing to plot: no design has {needs}")
-    plots = [plot.properties(title=title) for title, plot in titled]
+    plots = [titled(plot, title) for title, plot in named]
     if len(plots) == 1:
         return styled(plots[0])
     stack = alt.VConcatChart(vconcat=plots, spacing=36)
-    return styled(stack.resolve_scale(color="independent", shape="independent"))
+    return styled(
+        stack.resolve_scale(color="independent", shape="independent", strokeDash="independent")
+    )
 
 
 def _beside(axis: str, candidates: Iterable[str]) -> str:
@@ -129,17 +188,29 @@ def plot_pareto(
     objectives: Objectives | None = None,
     group_by: Names | None = None,
     constraints: Constraints | None = None,
+    series: Names | None = None,
+    label: Names | None = None,
+    quoted: Quoted | None = None,
+    width: int = front_figure.COLUMN_WIDTH,
 ) -> Plot:
     """A plot for each group, with the front that `pareto` finds. Given x or y, it is the front of
-    the two axes, in the directions that the objectives give."""
+    the two axes, in the directions that the objectives give. `series` and `label` name columns;
+    `quoted` takes the place of the config's; `width` is in pixels, of which two make a point."""
     if x or y:
         objectives = _of_axes(frame, x, y, objectives)
     goals = goals_of(frame, objectives, group_by, constraints)
+    frame = with_expressions(frame, goals.measures)
+    series, label = (
+        None if n is None else read_names(n, "series and label") for n in (series, label)
+    )
+    fronts.require_columns(frame, [*(series or []), *(label or [])])
     groups = split(frame, goals)
     fronts.warn_of_lacking(frame, goals)
-    archs = architectures(groups)
-    alone = len(groups) == 1
-    plots = [(group.caption, pareto_chart(group, archs, interactive=alone)) for group in groups]
+    looks = Looks(groups, series, label)
+    others = read_quoted(
+        frame.attrs.get("quoted", []) if quoted is None else quoted, frame.attrs.get("metrics", {})
+    )
+    plots = [(group.caption, pareto_chart(group, looks, others, width)) for group in groups]
     return _stacked(plots, "results")
 
 
@@ -158,7 +229,7 @@ def plot_area(source: StrPath | Mapping[str, Mapping[str, Any]]) -> Plot:
         sweep = load(source)
         groups = split(sweep, goals_of(sweep))
         titles = (group.title for group in groups)
-        tables = list(zip(titles, breakdown.of_fronts(Path(source), groups), strict=True))
+        tables = list(zip(titles, breakdown.of_fronts(Path(source), sweep, groups), strict=True))
     else:
         tables = [("Area by block", breakdown.shares(source.items()))]
     return _stacked(

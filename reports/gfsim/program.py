@@ -57,8 +57,8 @@ def failure(finished: subprocess.CompletedProcess[str]) -> Error:
     return Error(message or f"{finished.args[0]} ended with status {finished.returncode}")
 
 
-def call_for_json(*arguments: str) -> Any:
-    finished = call(*arguments)
+def call_for_json(*arguments: str, stdin: str = "") -> Any:
+    finished = call(*arguments, stdin=stdin)
     if not finished.stdout.strip():
         raise failure(finished)
     return json.loads(finished.stdout)

@@ -1,33 +1,41 @@
 """Writes report.html: one file that needs no network."""
 
 import contextlib
-import json
 import os
 from collections import Counter
+from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import altair as alt
 import jinja2
 import pandas as pd
 import vl_convert
 
-from gfsim import breakdown, charts, fields, figures, files, fronts, plots, published, results
+from gfsim import (
+    breakdown,
+    charts,
+    comparison,
+    design_tables,
+    fields,
+    figures,
+    files,
+    fronts,
+    page_data,
+    plots,
+    precision,
+    quoted,
+    results,
+    standing,
+)
 from gfsim.errors import BadInput
 from gfsim.goals import TIMING, Goals, goals_of
-from gfsim.groups import NO_RANGE, Group, name_designs, records, split
+from gfsim.groups import EXCLUDED, FRONT, OWN, Group, name_designs, records, split
 
 _PAGE = Path(__file__).parent / "page"
 _MOST_REASONS = 200
 _WORST_FIRST = ("mismatch", "failed", "infeasible")
-_VERDICTS = {
-    "match": "gfsim measures the printed value",
-    "differs": "gfsim measures another value, and the note says why",
-    "estimate": "printed for another technology",
-    "quoted": "cannot be reproduced, and the note says why",
-    "unexplained": "gfsim measures another value, for no known reason",
-}
+_MOST_RIVALS = 5
 
 
 def _vega_script() -> str:
@@ -43,29 +51,6 @@ def _vega_script() -> str:
     return script
 
 
-def _chart_templates(archs: list[str]) -> dict[str, Any]:
-    """The page fills in the rows, the fields x and y, and the measures shown on hover."""
-    rows = alt.NamedData(name="rows")
-    axes = {"x": "", "y": ""}
-    looks = charts.Architectures(archs, archs)
-    templates = {
-        "pareto": charts.pareto(
-            rows, "x", "y", axes, looks, name="pareto", interactive=True, staircase="step-after"
-        ),
-        "digitSize": charts.digit_size(rows, "y", axes, looks, name="digit"),
-        "area": charts.area(rows),
-    }
-    return {name: plots.styled(chart).to_dict(validate=False) for name, chart in templates.items()}
-
-
-def _measures(sweep: pd.DataFrame, goals: Goals) -> list[str]:
-    """What the page offers as axes."""
-    sizes = [name for name in fields.present(sweep, fields.SIZES) if sweep[name].nunique() > 1]
-    return fields.present(
-        sweep, [*fields.measures(), *sweep.attrs.get("metrics", {}), *goals.objectives, *sizes]
-    )
-
-
 def _shared_keys(groups: list[Group]) -> list[str]:
     """What all groups have in common, which the page says once."""
     if len(groups) < 2:
@@ -77,28 +62,48 @@ def _short_title(group: Group, shared: list[str]) -> str:
     return " · ".join(key for key in group.keys if key not in shared) or group.title
 
 
-def _group_data(group: Group, shares: list[breakdown.Row], measures: list[str]) -> dict[str, Any]:
-    points = plots.rows(group, ["command", "d", *measures])
-    columns = list(dict.fromkeys(name for point in points for name in point))
-    data = [[point.get(name) for name in columns] for point in points]
-    return {
-        "archs": group.archs,
-        "count": group.count,
-        "x": group.x,
-        "y": group.y,
-        "objectives": list(group.objectives),
-        "staircase": plots.staircase(group),
-        "headline": group.headline,
-        "digitMeasures": group.digit_measures,
-        "points": {"columns": columns, "data": data},
-        "published": published.points_for(group),
-        "shares": shares,
-    }
+def _designs(sweep: pd.DataFrame, group: Group, points: pd.DataFrame) -> list[dict[str, Any]]:
+    """For the page's fixed tables: each with the texts of its headline, as `figures`."""
+    digits = precision.digits(sweep, group.technologies)
+    return [
+        point
+        | {"figures": [fields.format_number(point.get(n), digits.get(n)) for n in group.headline]}
+        for point in records(points, points.columns)
+    ]
 
 
-def _recommended(group: Group) -> dict[str, Any]:
+def _recommended(sweep: pd.DataFrame, group: Group) -> dict[str, Any]:
     picks = group.points[group.points["picks"] != ""].sort_values(group.headline[0])
-    return {"headline": group.headline, "picks": picks.to_dict("records")}
+    return {"headline": group.headline, "picks": _designs(sweep, group, picks)}
+
+
+def _verdict(own: Mapping[str, Any], rivals: int) -> str:
+    if own["standing"] == FRONT:
+        return "on the front: no design beats it"
+    beaten = f"beaten by {rivals:,} design{'s' * (rivals > 1)} of the front"
+    if own["standing"] == EXCLUDED:
+        return "outside the constraints" + (f", and {beaten}" if rivals else "")
+    return beaten if rivals else "without a figure for some objective"
+
+
+def _contests(sweep: pd.DataFrame, group: Group) -> dict[str, Any]:
+    """Each imported design, with what beats it: of many, the two ends and some between."""
+    contests = []
+    for row, gains in standing.contests(group, group.points[group.points[OWN]]):
+        (own,) = _designs(sweep, group, group.points.loc[[row]])
+        shown = breakdown.spread(gains, _MOST_RIVALS)
+        rivals = _designs(sweep, group, group.points.loc[shown.index])
+        for rival, gain in zip(rivals, records(shown, shown.columns), strict=True):
+            rival["gains"] = standing.gains_text(gain, group.objectives)
+        contests.append({"own": own, "verdict": _verdict(own, len(gains)), "rivals": rivals})
+    return {"headline": group.headline, "contests": contests}
+
+
+def _quoted(points: list[quoted.Point], groups: list[Group]) -> dict[str, Any]:
+    names = dict.fromkeys(name for point in points for name in point)
+    numeric = [name for name in names if any(isinstance(p.get(name), float) for p in points)]
+    strays = [p["name"] for p in points if not any(quoted.belongs(p, group) for group in groups)]
+    return {"points": points, "figures": numeric, "strays": strays}
 
 
 def _problems(sweep: pd.DataFrame) -> list[dict[str, Any]]:
@@ -126,12 +131,14 @@ def _constraints(sweep: pd.DataFrame, goals: Goals) -> list[str]:
     return texts
 
 
-def _sweep_section(
-    sweep: pd.DataFrame, goals: Goals, groups: list[Group], shares: list[list[breakdown.Row]]
-) -> dict[str, Any]:
-    measures = _measures(sweep, goals)
+def _sweep_section(folder: Path, sweep: pd.DataFrame) -> dict[str, Any]:
+    goals = goals_of(sweep)
+    groups = split(sweep, goals)
+    others = quoted.read(sweep.attrs.get("quoted", []), sweep.attrs.get("metrics", {}))
+    technologies = dict.fromkeys(name for group in groups for name in group.technologies)
     archs = plots.architectures(groups)
     shared = _shared_keys(groups)
+    titles = [_short_title(group, shared) for group in groups]
     return {
         "shared": " · ".join(shared),
         "name": sweep.attrs["name"],
@@ -148,17 +155,14 @@ def _sweep_section(
         ],
         "lacking": fronts.lacking(sweep, goals),
         "constraints": _constraints(sweep, goals),
-        "recommended": [_recommended(group) for group in groups],
+        "errors": precision.statements(sweep, technologies),
+        "recommended": [_recommended(sweep, group) for group in groups],
+        "yours": [_contests(sweep, group) for group in groups],
+        "quoted": _quoted(others, groups),
+        "technologies": design_tables.technology_table(sweep, groups),
         "problems": _problems(sweep),
         "colours": {arch: charts.COLOURS[i % len(charts.COLOURS)] for i, arch in enumerate(archs)},
-        "data": {
-            "titles": {name: fields.title(name) for name in measures},
-            "noRange": NO_RANGE,
-            "groupTitles": [_short_title(group, shared) for group in groups],
-            "tickText": charts.TICK_TEXT,
-            "charts": _chart_templates(archs),
-            "groups": [_group_data(*pair, measures) for pair in zip(groups, shares, strict=True)],
-        },
+        "data": page_data.of_sweep(folder, sweep, groups, others) | {"groupTitles": titles},
     }
 
 
@@ -167,31 +171,7 @@ def _in_a_sentence(name: str) -> str:
     return title if title[:3].isupper() else title[0].lower() + title[1:]
 
 
-def _comparison_section(rows: list[dict[str, Any]]) -> dict[str, Any]:
-    papers: dict[str, dict[str, list[dict[str, Any]]]] = {}
-    findings: dict[tuple[str, str], list[dict[str, Any]]] = {}
-    for row in rows:
-        papers.setdefault(row["paper"], {}).setdefault(row.get("table") or "", []).append(row)
-        if row.get("finding"):
-            findings.setdefault((row["paper"], row["finding"]), []).append(row)
-    return {
-        "verdicts": _VERDICTS,
-        "papers": papers,
-        "findings": findings,
-        "counts": Counter((row["paper"], row["verdict"]) for row in rows),
-    }
-
-
-def _cell(value: object) -> str:
-    """A published or measured value, which may be of any JSON type."""
-    if isinstance(value, float):
-        return f"{value:.7g}"
-    if value is None or isinstance(value, str):
-        return value or ""
-    return json.dumps(value)
-
-
-def _page(sweep: dict[str, Any] | None, comparison: dict[str, Any] | None) -> str:
+def _page(sweep: dict[str, Any] | None, compared: dict[str, Any] | None) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_PAGE),
         autoescape=True,
@@ -199,35 +179,45 @@ def _page(sweep: dict[str, Any] | None, comparison: dict[str, Any] | None) -> st
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters.update(number=fields.format_number, field=fields.field, cell=_cell)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    environment.filters.update(
+        number=fields.format_number,
+        field=fields.field,
+        printed=comparison.printed,
+        ours=comparison.ours,
+    )
     return environment.get_template("report.html").render(
         sweep=sweep,
-        comparison=comparison,
+        comparison=compared,
         vega=_vega_script() if sweep and sweep["data"]["groups"] else None,
     )
 
 
-def render(folder: Path, *, with_figures: bool = False) -> None:
+def render(
+    folder: Path,
+    choices: figures.Choices | None = None,
+    *,
+    with_figures: bool = False,
+    with_comparison: bool = False,
+) -> None:
     page = folder / "report.html"
     files.claim(page)
     cells = results.read_comparison(folder)
-    comparison = None if cells is None else _comparison_section(cells)
-    if not results.has_sweep(folder):
-        if comparison is None:
-            raise BadInput(f"{folder} holds no results of gfsim sweep or gfsim compare")
-        files.write(page, _page(None, comparison))
-        return
-
-    sweep = results.load(folder)
-    goals = goals_of(sweep)
-    groups = split(sweep, goals)
-    shares = breakdown.of_fronts(folder, groups)
-    paper = figures.PaperFiles(folder, sweep, groups, shares)
-    if with_figures:
+    sweep = results.load(folder) if results.has_sweep(folder) else None
+    if sweep is None and cells is None:
+        raise BadInput(f"{folder} holds no results of gfsim sweep or gfsim compare")
+    paper = None
+    if with_figures and sweep is not None:
+        paper = figures.PaperFiles(folder, sweep, choices or figures.Choices())
         paper.claim()
-    text = _page(_sweep_section(sweep, goals, groups, shares), comparison)
-    paper.remove_stale()
+    text = _page(
+        None if sweep is None else _sweep_section(folder, sweep),
+        None if cells is None else comparison.section(cells),
+    )
+    if sweep is not None:
+        figures.remove_stale(folder, sweep)
     files.write(page, text)
-    if with_figures:
+    if with_comparison and cells is not None:
+        figures.write_comparison(folder, cells)
+    if paper is not None:
         paper.write()

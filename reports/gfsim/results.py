@@ -18,8 +18,8 @@ StrPath = str | os.PathLike[str]
 
 _DTYPES = {"integer": "Int64", "real": "float64", "text": "string", "boolean": "boolean"}
 _SETTINGS = ("name", "metrics", "objectives", "constraints", "group_by", "split_by")
-_PROVENANCE = ("version", "shard", "technologies", "vectors", "seed")
-_COMPARISON_TEXT = ("paper", "table", "id", "verdict", "note", "printed_text")
+_PROVENANCE = ("version", "shard", "technologies", "vectors", "seed", "errors", "quoted")
+_COMPARISON_TEXT = ("paper", "table", "id", "verdict", "note", "printed_text", "row", "column")
 _ROWS_AT_ONCE = 5_000
 
 
@@ -100,7 +100,7 @@ def load(folder: StrPath) -> pd.DataFrame:
             types.setdefault(name, "integer")
         types[fields.GOALS] = "text"
         points = database.execute(
-            "SELECT json_remove(record, '$.blocks'), pareto"
+            "SELECT json_remove(record, '$.blocks', '$.critical_path'), pareto"
             " FROM points LEFT JOIN results USING (key) ORDER BY position"
         )
         parts = [_frame(rows, types) for rows in iter(lambda: points.fetchmany(_ROWS_AT_ONCE), [])]
@@ -118,15 +118,19 @@ def load(folder: StrPath) -> pd.DataFrame:
     return frame
 
 
-def records_at(folder: Path, positions: Sequence[int]) -> dict[int, dict[str, Any]]:
-    """The full records, blocks included, of these rows of the sweep."""
+def details_at(folder: Path, positions: Sequence[int]) -> dict[int, dict[str, Any]]:
+    """What a frame leaves out of the records of these rows: `blocks` and `critical_path`."""
     with _database(folder) as database:
         rows = database.execute(
-            "SELECT position, record FROM points JOIN results USING (key)"
+            "SELECT position, json_extract(record, '$.blocks', '$.critical_path')"
+            " FROM points JOIN results USING (key)"
             " WHERE position IN (SELECT value FROM json_each(?))",
             [json.dumps(list(positions))],
         )
-        return {position: json.loads(record) for position, record in rows}
+        return {
+            position: dict(zip(("blocks", "critical_path"), json.loads(parts), strict=True))
+            for position, parts in rows
+        }
 
 
 def read_comparison(folder: Path) -> list[dict[str, Any]] | None:

@@ -1,96 +1,79 @@
-"""A group's front as a LaTeX or Markdown table."""
+"""A table for a paper, which LaTeX, Markdown and the report each print in their own way."""
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pandas as pd
 
 from gfsim import fields
-from gfsim.groups import NO_RANGE, Group
-
-_LATEX = str.maketrans(
-    {
-        **{special: "\\" + special for special in "&%$#_{}"},
-        # A row that starts with [ or * would be read as an argument of the \\ before it.
-        **{special: "{" + special + "}" for special in "[]*"},
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "×": r"$\times$",
-        "·": r"$\cdot$",
-        "µ": r"$\mu$",
-        "²": "$^2$",
-        "†": r"$^\dagger$",
-    }
-)
-_VARIES = "† The latency varies with the operands. The figures are means."
 
 
-def _one_line(text: str) -> str:
-    return " ".join(fields.printable(text).split())
+class Column(NamedTuple):
+    label: str
+    unit: str = ""
+    #: A heading that it shares with its neighbours.
+    span: str = ""
+    is_text: bool = False
+
+    @property
+    def title(self) -> str:
+        title = f"{self.label} ({self.unit})" if self.unit else self.label
+        return f"{self.span}: {title}" if self.span else title
 
 
-def _latex_text(text: str) -> str:
-    return _one_line(text).translate(_LATEX)
+class Cell(NamedTuple):
+    text: str
+    #: The figure before it was rounded.
+    value: float | None = None
+    is_bold: bool = False
+
+
+NOTHING = Cell("\N{EN DASH}", float("nan"))
 
 
 def _markdown_text(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&~$#])", r"\\\1", _one_line(text))
+    return re.sub(r"([\\`*_\[\]<>|&~$#])", r"\\\1", fields.one_line(text))
 
 
-def _columns(group: Group) -> list[str]:
-    return fields.present(group.points, [*group.headline, *group.objectives])
+@dataclass
+class Table:
+    caption: str
+    columns: list[Column]
+    rows: list[list[Cell]]
+    #: So many columns say what a row is. Each part of a table that is split repeats them.
+    keys: int = 1
+    notes: list[str] = field(default_factory=list)
 
+    def to_latex(self) -> str:
+        """Floats for pdfLaTeX with booktabs; several, if one would not fit a page."""
+        from gfsim import latex
 
-def _body(group: Group, columns: list[str]) -> list[list[str]]:
-    rows = group.front[["design", "latency_range", *columns]].itertuples(index=False)
-    return [
-        [design if latencies == NO_RANGE else f"{design} †", *map(fields.format_number, values)]
-        for design, latencies, *values in rows
-    ]
+        return latex.floats(self)
 
+    def to_markdown(self) -> str:
+        def line(cells: Iterable[Cell]) -> str:
+            texts = (("**%s**" if c.is_bold else "%s") % _markdown_text(c.text) for c in cells)
+            return "| " + " | ".join(texts) + " |"
 
-def _varies(group: Group) -> bool:
-    return bool((group.front["latency_range"] != NO_RANGE).any())
+        lines = [
+            f"### {_markdown_text(self.caption)}",
+            "",
+            line(Cell(column.title) for column in self.columns),
+            "|" + "".join("---|" if column.is_text else "--:|" for column in self.columns),
+            *map(line, self.rows),
+            *(["", _markdown_text(" ".join(self.notes))] if self.notes else []),
+        ]
+        return "\n".join(lines) + "\n"
 
+    def to_frame(self) -> pd.DataFrame:
+        """With the figures unrounded."""
+        rows = [[c.text if c.value is None else c.value for c in row] for row in self.rows]
+        return pd.DataFrame(rows, columns=[column.title for column in self.columns])
 
-def latex(group: Group, caption: str) -> str:
-    def row(cells: Iterable[str]) -> str:
-        return "    " + " & ".join(map(_latex_text, cells)) + r" \\"
+    def _repr_markdown_(self) -> str:
+        return self.to_markdown()
 
-    columns = _columns(group)
-    heads = [fields.field(name) for name in columns]
-    lines = [
-        r"% Needs \usepackage{booktabs}.",
-        r"\begin{table}",
-        r"  \centering",
-        rf"  \caption{{{_latex_text(caption)}}}",
-        rf"  \begin{{tabular}}{{l{'r' * len(columns)}}}",
-        r"    \toprule",
-        row(["Design", *(head.label for head in heads)]),
-        row(["", *(head.unit and f"({head.unit})" for head in heads)]),
-        r"    \midrule",
-        *map(row, _body(group, columns)),
-        r"    \bottomrule",
-        r"  \end{tabular}",
-        *([rf"  \par\smallskip{{\footnotesize {_latex_text(_VARIES)}}}"] if _varies(group) else []),
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"
-
-
-def markdown(group: Group, caption: str) -> str:
-    def row(cells: Iterable[str]) -> str:
-        return "| " + " | ".join(map(_markdown_text, cells)) + " |"
-
-    columns = _columns(group)
-    lines = [
-        f"### {_markdown_text(caption)}",
-        "",
-        row(["Design", *map(fields.title, columns)]),
-        "|---|" + "--:|" * len(columns),
-        *map(row, _body(group, columns)),
-        *(["", _VARIES] if _varies(group) else []),
-    ]
-    return "\n".join(lines) + "\n"
+    def __str__(self) -> str:
+        return self.to_markdown()

@@ -1,11 +1,13 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from imports import Bench
+from playwright.sync_api import expect, sync_playwright
 from sweeps import Sweeps
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -67,6 +69,16 @@ def run(gfsim):
     return record
 
 
+@pytest.fixture(scope="session")
+def published_cells(gfsim):
+    """What `gfsim compare` makes of all the shipped papers."""
+    done = gfsim("compare", "--json")
+    rows = json.loads(done.stdout)
+    assert [row["id"] for row in rows if row["verdict"] == "unexplained"] == []
+    assert done.returncode == 0
+    return rows
+
+
 @pytest.fixture
 def sweeps(gfsim, tmp_path):
     return Sweeps(gfsim, tmp_path)
@@ -75,3 +87,33 @@ def sweeps(gfsim, tmp_path):
 @pytest.fixture
 def bench(gfsim, tmp_path):
     return Bench(gfsim, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium")
+    assert path, "these tests need chromium on the PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a folder's report, and fails the test on any complaint or request from the page."""
+    page = browser.new_page(viewport={"width": 1280, "height": 900}, offline=True)
+    expect.set_options(timeout=30_000)
+    events = []
+    page.on("console", lambda message: events.append(message.text))
+    page.on("pageerror", lambda error: events.append(str(error)))
+    page.on("dialog", lambda dialog: events.append(dialog.message))
+    page.on("request", lambda r: None if r.is_navigation_request() else events.append(r.url))
+
+    def open_report(folder, view=""):
+        page.goto((folder / "report.html").as_uri() + view)
+        # The charts are drawn.
+        expect(page.locator("[aria-busy=true]")).to_have_count(0)
+        return page
+
+    yield open_report
+    page.close()
+    assert events == []

@@ -42,6 +42,18 @@ def points(count, fields=(163, 409)):
     ).round(4)
 
 
+def with_own_designs():
+    """`mine` is beaten by d=2 and d=4, and `best` is on the front."""
+    return points(6, fields=[163]).assign(
+        arch=["pb-digit-serial"] * 4 + ["mine", "best"],
+        design_file=[None] * 4 + ["/home/me/my rtl.json", "best.json"],
+        d=[1, 2, 4, 8, 8, 8],
+        k=0,
+        area_ge=[100, 150, 200, 400, 200, 800],
+        time_ns=[80, 40, 30, 20, 40, 10],
+    )
+
+
 def write_sweep(folder, frame, name="Invented", **manifest):
     frame = frame.assign(pareto=frame.index.isin(gfsim.pareto(frame).index))
     sweep = {
@@ -55,9 +67,14 @@ def write_sweep(folder, frame, name="Invented", **manifest):
         ],
     }
     blocks = [{"name": "core.tree", "area_um2": 3}, {"name": "core.control", "area_um2": 1}]
+    path = [
+        {"signal": f"core.sum{i}", "kind": "xor", "fan_out": 2, "arrival_ns": i} for i in (1, 2)
+    ]
     records = [
-        (position, json.dumps({**record, "params": {}, "blocks": blocks}))
-        for position, record in enumerate(frame.to_dict("records"))
+        (position, json.dumps({**record, "params": {}, "blocks": blocks, "critical_path": path}))
+        for position, record in enumerate(
+            frame.astype(object).where(frame.notna(), None).to_dict("records")
+        )
     ]
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "results.db").unlink(missing_ok=True)

@@ -7,12 +7,8 @@ CYCLES = {"id": "c", "design": "pb-digit-serial m=8 d=3", "metric": "latency_cyc
 
 
 @pytest.fixture(scope="module")
-def shipped(gfsim):
-    done = gfsim("compare", "--json")
-    rows = {(row["paper"], row["id"]): row for row in json.loads(done.stdout)}
-    assert [key for key, row in rows.items() if row["verdict"] == "unexplained"] == []
-    assert done.returncode == 0
-    return rows
+def shipped(published_cells):
+    return {(row["paper"], row["id"]): row for row in published_cells}
 
 
 @pytest.fixture(scope="module")

@@ -17,6 +17,7 @@ PATHS = [
     "report.html",
     f"tables/{STEM}.tex",
     f"tables/{STEM}.md",
+    "tables/designs.tex",
     f"figures/{STEM}-pareto.png",
     f"figures/{STEM}-area.pdf",
 ]
@@ -118,8 +119,8 @@ def test_an_earlier_sweeps_files_go_and_the_users_stay(folder, with_figures):
     after = contents(folder)
     assert {name: after.pop(name) for name in users} == users
     ours = after.keys() - {"results.db", "report.html"}
-    assert len(ours) == (6 if with_figures else 0)
-    assert all(STEM in name for name in ours)
+    assert len(ours) == (8 if with_figures else 0)
+    assert all(STEM in name or "/designs." in name for name in ours)
 
 
 def test_a_marked_pdf_still_finds_its_objects(reported):

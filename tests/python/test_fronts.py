@@ -54,6 +54,8 @@ def test_no_points_give_no_front():
     ("arguments", "message"),
     [
         ({"objectives": ["aera"]}, "no column 'aera'"),
+        ({"objectives": ["2 * aera_ge"]}, "'aera_ge'.*area_ge"),
+        ({"objectives": ["area_ge *"]}, "needs a number or a name"),
         ({"objectives": ["arch"]}, "does not hold numbers"),
         ({"objectives": []}, "at least one objective"),
         ({"group_by": "q"}, "no column 'q'"),
@@ -109,6 +111,26 @@ def test_a_plot_marks_the_front_of_its_axes(axes):
 def test_a_bad_axis_is_named(x, message):
     with pytest.raises(gfsim.BadInput, match=message):
         gfsim.plot_pareto(sweep(), x, "d")
+
+
+def test_an_expression_is_an_objective_a_condition_and_an_axis():
+    gain = "1000 * throughput_mops / area_ge / stages"
+    goals = {"objectives": {"cpd_ns": "min", gain: "max"}, "constraints": {"m/d": {"max": 9}}}
+    by_the_program, frame = sweep(**goals), sweep()
+    front = gfsim.pareto(frame, **goals)
+    expected = by_the_program[by_the_program["pareto"]]
+    assert 0 < len(front) < len(frame)
+    assert front[gain].to_dict() == expected[gain].to_dict()
+    assert digits(gfsim.plot_pareto(frame, **goals)) == list(expected["d"])
+    plot = gfsim.plot_pareto(
+        frame.assign(mine=2.0), x="mine * sqrt(bus.width * 2) * d", y="time_ns"
+    )
+    assert [row["mine * sqrt(bus.width * 2) * d"] for row in marked(plot)] == [16, 32, 64, 128, 272]
+
+
+def test_an_expression_has_no_value_where_a_part_has_none():
+    frame = frame_of((1, 0), (None, 1), (4, 2))
+    assert gfsim.pareto(frame, "area_ge / time_ns")["area_ge / time_ns"].to_dict() == {2: 2}
 
 
 def test_a_plot_marks_the_front_of_the_rows_that_it_is_given():

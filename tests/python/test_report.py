@@ -9,7 +9,7 @@ from contextlib import closing
 import made_up
 import pytest
 import vl_convert
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from sweeps import one_entry
 
 import gfsim as api
@@ -38,34 +38,6 @@ def folder(gfsim, tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium")
-    assert path, "these tests need chromium on the PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a folder's report, and fails the test on any complaint or request from the page."""
-    page = browser.new_page(viewport={"width": 1280, "height": 900}, offline=True)
-    expect.set_options(timeout=30_000)
-    events = []
-    page.on("console", lambda message: events.append(message.text))
-    page.on("pageerror", lambda error: events.append(str(error)))
-    page.on("dialog", lambda dialog: events.append(dialog.message))
-    page.on("request", lambda r: None if r.is_navigation_request() else events.append(r.url))
-
-    def open_report(folder):
-        page.goto((folder / "report.html").as_uri())
-        return page
-
-    yield open_report
-    page.close()
-    assert events == []
-
-
 def column(page, number):
     cells = page.locator(f"#table td:nth-child({number})").all_text_contents()
     return [float(cell.replace(",", "")) for cell in cells]
@@ -81,7 +53,7 @@ def test_each_recommended_command_gives_the_design_shown(gfsim, visit, folder):
     frame = api.load(folder).query("status == 'ok' and area_ge <= 150000 and m == 163")
     rows = visit(folder).locator("#recommended tbody").first.locator("tr")
     for choice, measure in [("smallest", "area_ge"), ("fastest", "time_ns"), ("×", "area_time")]:
-        command = rows.filter(has_text=choice).locator("code").text_content()
+        command = rows.filter(has_text=choice).locator("td.design").get_attribute("title")
         record = json.loads(gfsim(*shlex.split(command)[1:], "--json").stdout)
         assert record[measure] == frame[measure].min()
 
@@ -92,7 +64,7 @@ def test_each_group_shows_its_front_with_units(visit, folder):
         page.locator("#groups button", has_text=f"m={m}").click()
         expect(page.locator(FRONT_POINTS)).to_have_count(len(front))
         expect(page.locator("#area .role-axis-label").last).to_contain_text(front["arch"].iloc[0])
-        assert column(page, 3) == pytest.approx(sorted(front["area_ge"]), rel=1e-3)
+        assert column(page, 3) == pytest.approx(sorted(front["area_ge"]), rel=5e-3)
     titles = page.locator(".role-axis-title text")
     expect(titles).to_have_count(9)
     assert all(re.search(r" \(.+\)$", title) for title in titles.all_text_contents())
@@ -103,7 +75,7 @@ def test_a_point_shows_its_parameters_and_its_command(visit, folder):
     page.locator(FRONT_POINTS).last.hover()
     expect(page.locator("#vg-tooltip-element")).to_contain_text(re.compile(r"m=163 .*d=\d+"))
     page.locator(FRONT_POINTS).last.click()
-    expect(page.locator("#chosen")).to_contain_text("gfsim run ")
+    expect(page.locator("#command")).to_contain_text("gfsim run ")
 
 
 def test_the_legend_singles_out_an_architecture(visit, folder):
@@ -127,12 +99,12 @@ def test_axes_can_be_chosen(visit, folder):
 
 def test_published_points_appear_only_where_the_units_agree(visit, folder):
     page = visit(folder)
-    stars = page.locator("#pareto .pareto_published_marks path")
-    expect(page.locator("#show-published")).to_be_hidden()
+    stars = page.locator("#pareto .pareto_quoted_marks path")
+    expect(page.locator("#show-quoted")).to_be_hidden()
     page.locator("#groups button", has_text="m=409").click()
     expect(page.locator("#area .role-axis-label").last).to_be_visible()
     expect(stars).to_have_count(0)
-    page.click("#show-published")
+    page.click("#show-quoted")
     expect(stars).to_have_count(4)
     expect(page.locator("#pareto")).to_contain_text("TSMC 65 nm")
     expect(page.locator("#pareto-note")).to_contain_text("Azarderakhsh")
@@ -147,7 +119,7 @@ def test_the_table_sorts_and_filters(visit, folder):
     head.click()
     assert column(page, 4)[::2] == [163, 82, 41, 13, 6]
     page.fill("#filter", "gnb d=1")
-    assert column(page, 4) == [163]
+    expect(page.locator("#table td:nth-child(4)")).to_have_text(["163"])
 
 
 def test_infeasible_points_have_their_reason(visit, folder):
@@ -174,7 +146,7 @@ def test_figures_and_tables(gfsim, folder):
     markdown = (folder / "tables" / "mul-m163-sky130.md").read_text()
     assert "†" not in markdown
     assert markdown.splitlines()[1].startswith(r"### \</script\>\<img")
-    assert f"| {front['area_ge'].min():,.0f} |" in markdown.splitlines()[5]
+    assert f"| {round(front['area_ge'].min(), -1):,.0f} |" in markdown.splitlines()[5]
 
 
 def test_a_hundred_thousand_points_are_thinned(visit, tmp_path):
@@ -212,6 +184,7 @@ def test_a_sweep_without_one_working_design(visit, tmp_path):
 def test_other_goals_are_drawn(visit, tmp_path, goals, axis):
     designs = [{"arch": "pb-digit-serial", "m": 11, "d": [2, 4], "bus.width": [8, 32]}]
     frame = api.sweep({"designs": designs, **goals}, tmp_path)
+    assert api.table(frame).to_latex().count(r"\toprule") == 1
     page = visit(tmp_path)
     expect(page.locator("#pareto .pareto_designs_marks path")).to_have_count(len(frame))
     expect(page.locator("#pareto .role-axis-title").first).to_contain_text(axis)
@@ -245,7 +218,9 @@ def test_a_latency_that_varies_is_marked(visit, tmp_path):
         expect(page.locator(f"{table} .varies")).to_have_text(
             ["latency varies: 422 to 26,504 cycles"]
         )
-        assert page.locator(f"{table} code").last.text_content().endswith("k=1 --seed 3")
+        page.locator(f"{table} .pick").last.click()
+        expect(page.locator("#command")).to_contain_text("k=1 --seed 3")
+        page.click("#close")
     expect(page.locator("#pareto-note")).to_contain_text("The latency of 1 design varies")
     for suffix, dagger in (("md", "†"), ("tex", r"$^\dagger$")):
         text = (tmp_path / f"tables/mul-m163-sky130.{suffix}").read_text()

@@ -27,8 +27,16 @@ GOOD = [
     {**one_entry(), "constraints": {"constant_time": True}},
     {**one_entry(), "constraints": {"constant_time": "any"}},
     {**one_entry(), "constraints": {"d": {"max": "1e3"}}, "limits": {"seconds": "0.5"}},
+    {**one_entry(), "quoted": {"name": "x", "area_ge": "21,000", "m": 11, "curve": None}},
+    {**one_entry(), "quoted": [{"op": "MUL", "points": [{"name": 1, "luts": 2}]}]},
+    {**one_entry(), "metrics": {"mine": "d"}, "quoted": [{"name": "x", "mine": -1}]},
 ]
 BAD = [
+    {**one_entry(), "quoted": [{"area_ge": 1}]},
+    {**one_entry(), "quoted": [{"name": "x", "area": 1}]},
+    {**one_entry(), "quoted": [{"name": "x", "area_ge": -1}]},
+    {**one_entry(), "quoted": [{"name": "x", "area_ge": "big"}]},
+    {**one_entry(), "quoted": [{"points": [{"name": "x", "area": 1}]}]},
     entry(arch="pb-digit-serial"),
     entry(arch="pb-digit-serial", m=None),
     entry(arch="ecc", d=4),

@@ -1,247 +1,151 @@
-// Draws one group at a time, from the chart templates and the points in #data.
-const $ = (selector) => document.querySelector(selector);
-const { titles, noRange, groupTitles, tickText, charts, groups } = JSON.parse($("#data").textContent);
-
+// The controls. Each writes the address, and the page is then drawn from that.
 const MOST_GROUP_BUTTONS = 10;
-const MOST_SVG_POINTS = 1500;
-const BAR_PIXELS = 21;
-const PAGE_ROWS = 200;
-const STANDINGS = { front: "on the front", dominated: "dominated", excluded: "outside constraints" };
+const MOST_SERIES = 24;
+const TYPING_PAUSE_MS = 150;
 
-let group, points, measures, order, rowLimit;
-const views = new Map();
-let drawing = Promise.resolve();
+let group, points, opener;
 
-const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-const varies = (point) => point.latency_range !== noRange;
-
-function formatNumber(value) {
-  if (value === null) return "";
-  const digits = Math.max(0, 3 - Math.floor(Math.log10(Math.abs(value))));
-  const fraction = Number.isInteger(value) ? 0 : digits;
-  return value.toLocaleString("en", {
-    minimumFractionDigits: fraction,
-    maximumFractionDigits: fraction,
-  });
+// Fills a menu with [value, text] pairs, and gives the value that the address or the default chooses.
+function choose(name, options, usual) {
+  const select = $(`#${name}`);
+  const chosen = options.some(([value]) => value === link.get(name)) ? link.get(name) : usual;
+  select.replaceChildren(...options.map(([value, text]) => new Option(text, value)));
+  select.value = chosen;
+  select.onchange = () => update({ [name]: select.value !== usual && select.value });
+  return chosen;
 }
 
-// Charts are drawn one after another, so that a slow one cannot overwrite its successor.
-function draw(target, spec, rows, whenDrawn) {
-  Object.assign(spec, { width: "container", autosize: "fit-x", datasets: { rows } });
-  drawing = drawing.then(async () => {
-    views.get(target)?.finalize();
-    const renderer = rows.length > MOST_SVG_POINTS ? "canvas" : "svg";
-    const { view } = await vegaEmbed(target, spec, { renderer, actions: false });
-    views.set(target, view);
-    whenDrawn?.(view);
-  }).catch(console.error);
+function plotChoices() {
+  const measures = group.measures.map((name) => [name, titles.get(name)]);
+  const few = group.varying.filter((name) => new Set(group.points.map((point) => point[name])).size <= MOST_SERIES);
+  const series = [group.series, ["arch"], ...few.map((name) => ["arch", name]), ...few.map((name) => [name])];
+  const labels = [...new Set([...group.parameters.filter((name) => name === "d"), ...group.varying])];
+  return {
+    x: choose("x", measures, group.x),
+    y: choose("y", measures, group.y),
+    series: choose("series", [...new Map(series.map((keys) => [String(keys), keys.join(" and ")]))], String(group.series)).split(","),
+    label: choose("label", ["none", ...labels].map((name) => [name, name]), labels.includes("d") ? "d" : "none"),
+    isLogarithmic: link.get("scale") !== "linear",
+  };
 }
 
-// Vega would read bus.width as a member of bus.
-const encode = (name) => ({ field: name.replaceAll(".", "\\."), title: titles[name] });
-
-// A template with real fields in place of x and y.
-function fillIn(template, axes) {
-  const spec = structuredClone(template);
-  for (const [channel, field] of Object.entries(axes)) {
-    Object.assign(spec.encoding[channel], encode(field));
-  }
-  for (const { name, encoding } of spec.layer.filter((layer) => layer.encoding?.tooltip)) {
-    const shown = new Set([...(name === "pareto_published" ? [] : group.headline), ...Object.values(axes)]);
-    const measure = encoding.tooltip.find(({ field }) => field === "y");
-    encoding.tooltip = [
-      ...encoding.tooltip.filter(({ type }) => type === "nominal"),
-      ...[...shown].map((field) => ({ ...measure, ...encode(field) })),
-    ];
-  }
-  return spec;
+function showLimits() {
+  const select = $("#limit-name");
+  const chosen = group.measures.includes(select.value) ? select.value : group.x;
+  select.replaceChildren(...group.measures.map((name) => new Option(titles.get(name), name)));
+  select.value = chosen;
+  $("#limits").replaceChildren(...limits().map(({ text, name, sign, bound }) => element("button", {
+    type: "button",
+    className: "chip",
+    title: "Remove this limit",
+    onclick() {
+      update({ limit: link.all().getAll("limit").filter((other) => other !== text) });
+      $("#limit-bound").focus();
+    },
+  }, `${titles.get(name)} ${sign === "<" ? "≤" : "≥"} ${bound.toLocaleString("en", { maximumSignificantDigits: 12 })} ×`)));
 }
 
-function archChannels(spec) {
-  return spec.layer.flatMap(({ encoding }) => [encoding?.color, encoding?.shape]).filter(Boolean);
+// Each check box: its name in the address, the value there, and whether that means checked.
+const BOXES = {
+  "#log": ["scale", "linear", false],
+  "#front-only": ["rows", "all", false],
+  "#all-columns": ["columns", "all", true],
+  "#constant-only": ["time", "constant", true],
+};
+
+function show() {
+  const index = Math.max(0, data.groupTitles.indexOf(link.get("group")));
+  const isNew = group !== data.groups[index];
+  group = groupAt(index);
+  points = narrowed(group);
+  $$("#groups button").forEach((button, i) => { button.ariaPressed = String(i === index); });
+  for (const select of $$("#groups select")) select.selectedIndex = index;
+  for (const [id, [name, value, checks]] of Object.entries(BOXES)) $(id).checked = (link.get(name) === value) === checks;
+  $("#constant-only").parentNode.hidden = !link.get("time") && !listColumns(group).includes("constant_time");
+  if (document.activeElement !== $("#filter")) $("#filter").value = link.get("filter") ?? "";
+  showLimits();
+  drawPareto(group, points, plotChoices(), pick);
+  drawList(group, points, pick);
+  showDetail(group);
+  if (!isNew) return;
+  drawDigitSize(group);
+  drawArea(group);
 }
 
-function describePareto(onObjectives, overlay) {
-  const standing = (name) => points.filter((point) => point.standing === name).length;
-  const varying = points.filter(varies).length;
-  const sources = new Set(overlay.map((point) => `${point.source} (${point.technology})`));
-  return [
-    `Large points are the front: ${standing("front")} of ${count(group.count, "design")}.`,
-    onObjectives ? "" : `It is the front in ${group.objectives.map((name) => titles[name]).join(", ")}.`,
-    varying ? `The latency of ${count(varying, "design")} varies with the operands; the mean is drawn.` : "",
-    standing("excluded") ? "Hollow points are outside the constraints." : "",
-    sources.size ? `Stars are published in ${[...sources].join("; ")}.` : "",
-  ].join(" ");
+function update(changes) {
+  link.set(changes);
+  show();
 }
 
-// The first axes on which this group's published points can stand.
-function publishedAxes() {
-  const pairs = [["area_um2", "time_ns"], ["luts", "time_ns"], ["flip_flops", "time_ns"],
-    ["latency_cycles", "cpd_ns"], ["d", "latency_cycles"]];
-  return pairs.find((pair) => pair.every((name) => measures.includes(name)) &&
-    group.published.some((point) => pair.every((name) => name in point)));
+// The focus goes into the sheet if `from` is given, and returns there when the sheet is closed.
+async function pick(design, from) {
+  link.set({ design });
+  ringSelected();
+  markSelectedRow();
+  await showDetail(group);
+  opener = from;
+  if (from) sheet.focus();
 }
 
-function drawPareto() {
-  const axes = { x: $("#x").value, y: $("#y").value };
-  const spec = fillIn(charts.pareto, axes);
-  for (const channel of archChannels(spec)) channel.legend.values = group.archs;
-  const onAxes = (point) => point[axes.x] != null && point[axes.y] != null;
-  const overlay = group.published.filter(onAxes);
-  const rows = [...points.filter(onAxes), ...overlay];
-  for (const [channel, field] of Object.entries(axes)) {
-    const logarithmic = $("#log").checked && rows.every((row) => row[field] > 0);
-    if (logarithmic) continue;
-    Object.assign(spec.encoding[channel].scale, { type: "linear", zero: false });
-    spec.encoding[channel].axis.labelExpr = tickText;
-  }
-  const onObjectives = group.staircase && axes.x === group.x && axes.y === group.y;
-  spec.layer[0].mark.interpolate = group.staircase;
-  // A layer is named after the rows that it draws, and Vega warns of one that has none.
-  const present = new Set(rows.flatMap((row) => [row.standing, row.picks && "picks"]));
-  present.add("designs");
-  if (onObjectives && present.has("front")) present.add("staircase");
-  spec.layer = spec.layer.filter(({ name }) => present.has(name.split("_")[1]));
-
-  draw($("#pareto"), spec, rows, (view) => view.addEventListener("click", (_, item) => {
-    if (!item?.datum?.command) return;
-    Object.assign($("#chosen"), { textContent: item.datum.command, hidden: false });
-  }));
-  $("#pareto-note").textContent = describePareto(onObjectives, overlay);
-  $("#show-published").hidden = overlay.length > 0 || !publishedAxes();
-}
-
-function drawDigitSize() {
-  $("#digit-size").hidden = group.digitMeasures.length === 0;
-  for (const key of document.querySelectorAll("[data-arch]")) {
-    key.hidden = !group.archs.includes(key.dataset.arch);
-  }
-  [...$("#digit-size .panels").children].forEach((panel, index) => {
-    const y = group.digitMeasures[index];
-    panel.hidden = !y;
-    if (!y) return;
-    const spec = fillIn(charts.digitSize, { y });
-    for (const channel of archChannels(spec)) channel.legend = null;
-    draw(panel, spec, points.filter((point) => point[y] > 0));
-  });
-}
-
-function drawArea() {
-  $("#area").hidden = group.shares.length === 0;
-  if ($("#area").hidden) return;
-  const shown = new Set(group.shares.map(({ design }) => design)).size;
-  const front = points.filter(({ standing }) => standing === "front").length;
-  $("#area .note").textContent = shown < front
-    ? `${shown} of the front's ${front} designs, evenly spaced along it.`
-    : "The designs of the front, in order along it.";
-  draw($("#area .chart"), { ...structuredClone(charts.area), height: BAR_PIXELS * shown }, group.shares);
-}
-
-function tableColumns() {
-  const brief = [...group.headline, ...group.objectives].filter((name) => measures.includes(name));
-  return [...new Set([...brief, ...($("#all-columns").checked ? measures : [])])];
-}
-
-function drawTableHead() {
-  const heads = { design: "Design", standing: "Standing" };
-  const cells = [...Object.keys(heads), ...tableColumns()].map((name) => {
-    const [, label, unit] = (heads[name] ?? titles[name]).match(/^(.*?)(?: \((.*)\))?$/);
-    const head = element("th", { className: name in heads ? "" : "number" }, label,
-      element("small", {}, unit ?? ""));
-    if (name === order.name) head.ariaSort = order.descending ? "descending" : "ascending";
-    sortOnClick(head, (descending) => {
-      order = { name, descending };
-      drawTableBody();
-    });
-    return head;
-  });
-  $("#table").replaceChildren(element("thead", {}, element("tr", {}, ...cells)), element("tbody"));
-}
-
-function tableRow(point, columns) {
-  const design = element("details", {}, element("summary", {}, point.design),
-    element("code", { className: "command" }, point.command));
-  const range = element("small", { className: "varies" }, `latency varies: ${point.latency_range}`);
-  return element("tr", {},
-    element("td", {}, design, varies(point) ? range : ""),
-    element("td", { className: "choice" }, point.picks || STANDINGS[point.standing]),
-    ...columns.map((name) => element("td", { className: "number" }, formatNumber(point[name]))));
-}
-
-// "d=8" asks for that very value, and any other word for a part of the command.
-function matches(point, word) {
-  const command = point.command.toLowerCase();
-  return /=./.test(word) ? command.split(" ").includes(word) : command.includes(word);
-}
-
-function drawTableBody() {
-  const words = $("#filter").value.toLowerCase().split(" ");
-  const rows = points
-    .filter((point) => point.standing === "front" || !$("#front-only").checked)
-    .filter((point) => words.every((word) => matches(point, word)))
-    .sort((a, b) => compareValues(a[order.name], b[order.name], order.descending));
-  const columns = tableColumns();
-  $("#table tbody").replaceChildren(...rows.slice(0, rowLimit).map((row) => tableRow(row, columns)));
-  $("#row-count").textContent = count(rows.length, "design");
-  $("#more").hidden = rows.length <= rowLimit;
-}
-
-function drawTable() {
-  rowLimit = PAGE_ROWS;
-  drawTableHead();
-  drawTableBody();
-}
-
-function showGroup(index) {
-  const previous = group;
-  group = groups[index];
-  const { columns, data } = group.points;
-  points = data.map((row) => Object.fromEntries(columns.map((name, i) => [name, row[i]])));
-  measures = columns.filter((name) => name in titles);
-  order = { name: group.x, descending: false };
-
-  for (const axis of ["x", "y"]) {
-    const select = $(`#${axis}`);
-    const keep = previous && select.value !== previous[axis] && measures.includes(select.value);
-    const value = keep ? select.value : group[axis];
-    select.replaceChildren(...measures.map((name) => new Option(titles[name], name)));
-    select.value = value;
-  }
-  document.querySelectorAll("#groups button").forEach((button, i) => {
-    button.ariaPressed = String(i === index);
-  });
-  for (const select of document.querySelectorAll("#groups select")) select.selectedIndex = index;
-  $("#chosen").hidden = true;
-  drawPareto();
-  drawDigitSize();
-  drawArea();
-  drawTable();
+function closeSheet() {
+  opener?.focus();
+  pick(null);
 }
 
 function addGroupPicker() {
-  if (groups.length <= MOST_GROUP_BUTTONS) {
-    $("#groups").append(...groupTitles.map((title, index) =>
-      element("button", { onclick: () => showGroup(index) }, title)));
+  const go = (index) => update({ group: index > 0 && data.groupTitles[index], design: null, only: null });
+  if (data.groups.length <= MOST_GROUP_BUTTONS) {
+    $("#groups").append(...data.groupTitles.map((title, index) => element("button", { onclick: () => go(index) }, title)));
   } else {
-    const select = element("select", { ariaLabel: "Group" },
-      ...groupTitles.map((title) => new Option(title)));
-    select.onchange = () => showGroup(select.selectedIndex);
+    const select = element("select", { ariaLabel: "Group" }, ...data.groupTitles.map((title) => new Option(title)));
+    select.onchange = () => go(select.selectedIndex);
     $("#groups").append(select);
   }
-  for (const link of document.querySelectorAll("a[data-group]")) {
-    link.onclick = () => showGroup(Number(link.dataset.group));
+  for (const control of $$("[data-group]")) {
+    control.addEventListener("click", () => {
+      if (group !== data.groups[control.dataset.group]) go(Number(control.dataset.group));
+      if (control.dataset.design) pick(control.dataset.design, $("button", control));
+    });
   }
 }
 
-for (const id of ["#x", "#y", "#log"]) $(id).onchange = drawPareto;
-for (const id of ["#filter", "#front-only", "#all-columns"]) $(id).oninput = drawTable;
-$("#more").onclick = () => {
-  rowLimit += PAGE_ROWS;
-  drawTableBody();
+$("#pareto .chart").onkeydown = (event) => {
+  const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+  if (event.key === "Enter" && !sheet.hidden) pick(link.get("design"), event.currentTarget);
+  if (!step) return;
+  event.preventDefault();
+  $("#pareto").scrollIntoView();
+  const x = $("#x").value;
+  const front = points.filter((point) => point.standing === "front" || point[OWN]).sort((a, b) => a[x] - b[x]);
+  const at = front.findIndex(({ design }) => design === link.get("design"));
+  pick(front.at(at < 0 ? Math.min(step, 0) : (at + step) % front.length)?.design);
 };
-$("#show-published").onclick = () => {
-  [$("#x").value, $("#y").value] = publishedAxes();
-  drawPareto();
+
+$("#limit-bound").oninput = (event) => event.target.setCustomValidity("");
+$("#narrow").onsubmit = (event) => {
+  event.preventDefault();
+  const input = $("#limit-bound");
+  const bound = parseNumber(input.value);
+  input.setCustomValidity(Number.isFinite(bound) ? "" : "Give a number, such as 12.5, 20,000 or 20k.");
+  if (!input.reportValidity()) return;
+  const start = `${$("#limit-name").value}${$("#limit-sign").value}`;
+  input.value = "";
+  update({ limit: [...link.all().getAll("limit").filter((text) => !text.startsWith(start)), start + bound] });
 };
+
+let typing;
+$("#filter").oninput = () => {
+  link.set({ filter: $("#filter").value.trim() });
+  clearTimeout(typing);
+  typing = setTimeout(show, TYPING_PAUSE_MS);
+};
+for (const [id, [name, value, checks]] of Object.entries(BOXES)) {
+  $(id).onchange = () => update({ [name]: $(id).checked === checks && value });
+}
+$("#show-quoted").onclick = () => update(quotedAxes(group));
+$("#close").onclick = closeSheet;
+addEventListener("keydown", (event) => event.key === "Escape" && !sheet.hidden && closeSheet());
+addEventListener("hashchange", show);
 addGroupPicker();
-showGroup(0);
+show();
+if (link.get("design")) $("#pareto").scrollIntoView();

@@ -1,3 +1,6 @@
+const $ = (selector, root = document) => root.querySelector(selector);
+const $$ = (selector) => [...document.querySelectorAll(selector)];
+
 // Text reaches the page through textContent alone, so nothing in a config can become markup.
 function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -31,7 +34,7 @@ function cellValue(cell) {
   return Number.isNaN(number) ? text : number;
 }
 
-for (const head of document.querySelectorAll("table.sortable thead th")) {
+for (const head of $$("table.sortable thead th")) {
   const body = head.closest("table").tBodies[0];
   const value = (row) => cellValue(row.cells[head.cellIndex]);
   sortOnClick(head, (descending) =>
