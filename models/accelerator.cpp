@@ -163,6 +163,7 @@ void Accelerator::start(const sc_time& delay) {
 
 void Accelerator::run_at_once(const sc_time& delay) {
     circuit::WordEngine& engine = core_->engine();
+    core_->rest();
     for (std::size_t i = 0; i < input_words_.size(); ++i) {
         std::ranges::copy(operands_[i].words(), input_words_[i].begin());
     }
@@ -194,6 +195,11 @@ void Accelerator::drive_pins() {
                 clock_queues(PinSide{*signals_, stream});
             }
         } else if (!awaits_reset_) {
+            // The clocks that a circuit needs after `done` have passed during the transfers.
+            engine.low_time = engine.high_time = sc_core::SC_ZERO_TIME;
+            while (!driver.may_load()) driver.edge(false);
+            engine.low_time = low_time;
+            engine.high_time = clock_period_ - low_time;
             run_on_pins(driver);
         }
         if (awaits_reset_) {

@@ -40,7 +40,12 @@ Core::Outcome Core::run(const Values& inputs, std::int64_t max_latency_cycles) {
     return {read_outputs(), *latency};
 }
 
+void Core::rest() {
+    while (!may_load()) clock(false);
+}
+
 void Core::load(const Values& inputs) {
+    rest();
     set_inputs(inputs);
     clock(true);
     for (const Port& port : this->inputs()) {

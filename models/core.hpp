@@ -49,6 +49,8 @@ public:
     void set_inputs(const Values& inputs);
     /// One rising edge.
     void clock(bool start, bool reset = false);
+    /// Clocks until the interval allows a load, which can be later than `done`.
+    void rest();
     /// One rising edge of a stream, which removes from the offer what it takes.
     void exchange(circuit::Offer& offered, bool reset = false);
     /// Repeats that until all is taken. Throws CircuitError after `limit` edges.

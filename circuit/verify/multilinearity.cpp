@@ -29,12 +29,18 @@ public:
         if (const std::string alone = obstacle(); !alone.empty())
             return {alone, has_ended() ? latency_ : -1};
 
+        const bool overlaps = top_.protocol.edges_to_next_load(latency_) <= latency_;
+        // This comes first, since failing from any state can use up the work that is allowed.
+        if constexpr (std::same_as<Algebra, CancellingAlgebra>) {
+            if (top_.protocol.interval_cycles && !overlaps && from_each_idle_state(after_reset))
+                return {"", latency_};
+        }
         const std::string later = from_any_state();
         if (later.empty()) return {"", latency_};
-        if (top_.protocol.edges_to_next_load(latency_) <= latency_)
-            return {"with other operations in flight, " + later, latency_};
+        if (overlaps) return {"with other operations in flight, " + later, latency_};
         if constexpr (std::same_as<Algebra, CancellingAlgebra>) {
-            if (from_each_idle_state(after_reset)) return {"", latency_};
+            if (!top_.protocol.interval_cycles && from_each_idle_state(after_reset))
+                return {"", latency_};
         }
         return {"a later operation may depend on what an earlier one has left in the registers",
                 latency_};

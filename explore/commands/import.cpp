@@ -50,11 +50,11 @@ int import_design(const Arguments& arguments) {
     if (arguments.has("json")) {
         Json json{{"design_file", out.string()},
                   {"fault", inference.fault.empty() ? Json() : Json(inference.fault)}};
-        json["found"] = inference.findings;
+        for (const auto& [label, text] : inference.findings) json["found"][label] = text;
         print_json(json);
     } else {
         Table table;
-        for (const auto& [label, text] : inference.findings) table.add({label, printable(text)});
+        for (const auto& [label, text] : inference.findings) table.add({printable(label), printable(text)});
         fmt::print("{}{}\n", table.to_string(), printable(out.string()));
     }
     std::fflush(stdout);

@@ -5,6 +5,7 @@
 #include <map>
 #include <random>
 
+#include "circuit/builder.hpp"
 #include "circuit/bus/master.hpp"
 #include "models/accelerator.hpp"
 #include "models/hardware.hpp"

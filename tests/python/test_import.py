@@ -67,6 +67,8 @@ def test_a_design_that_ends_early_is_not_constant_time(bench):
     bench.run("check mine.json --verilog")
     proof = bench.json("prove mine.json", status=1)
     assert "done may depend on the operands" in proof["reason"]
+    bench.write("mine.json", json.loads((bench.folder / "mine.json").read_text()) | {"hold": []})
+    assert "name it in 'hold'" in bench.refusal("run mine.json")
 
 
 @pytest.mark.parametrize(
@@ -196,7 +198,7 @@ def test_files_as_people_save_them(bench, encoding):
     [
         ({"format": 2}, "design files of format 1, not 2"),
         ({"holds": ["a"]}, "did you mean 'hold'"),
-        ({"hold": ["start"]}, "name it in 'hold'"),
+        ({"hold": []}, "done never rises"),
         ({"m": 8, "poly": AES}, "has 16 bits, but the operation needs 8"),
         ({"ports": {"a": "left"}}, "ports.a"),
         ({"sources": ["gone.v"]}, "gone.v"),

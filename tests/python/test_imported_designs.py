@@ -31,6 +31,20 @@ def test_every_command_takes_one(bench):
     assert record["synth_area_um2"] > 0
 
 
+@pytest.mark.parametrize("timing", ["lt", "clocked"])
+def test_a_design_rests_after_done_for_as_long_as_it_must(bench, timing):
+    bench.imported("pulsed.v")
+    assert bench.json("run mine.json")["interval_cycles"] == 8
+    record = bench.json(f"run mine.json instances=2 --in a=2 --in b=3 --timing {timing}")
+    assert (record["status"], record["outputs"]) == ("ok", {"result": "0x6"})
+
+
+def test_it_can_stand_behind_a_bus(bench):
+    for source in ("held.v", "pulsed.v"):
+        bench.imported(source)
+        bench.run("check mine.json bus.protocol=apb --verilog")
+
+
 def test_passes_apply(bench):
     bench.imported("parallel.v")
     plain, better = (bench.json(f"run mine.json optimize={flag}") for flag in ("false", "true"))
@@ -89,7 +103,7 @@ def test_a_worker_needs_neither_the_files_nor_yosys(bench, tmp_path_factory):
     local = swept(bench, config)[1]
     shutil.rmtree(bench.folder / "out")
     with loopback_cluster.running(tmp_path_factory.mktemp("cluster")) as cluster:
-        cluster.add_worker({"PATH": "/nowhere"})
+        cluster.add_workers(1, {"PATH": "/nowhere"})
         assert swept(bench, config, "--scheduler", cluster.address)[1].equals(local)
 
 

@@ -71,7 +71,7 @@ NamedValues<std::string> findings(const DesignFile& file, const Baseline& baseli
         for (const auto& [name, pin] : *pins) rows.emplace_back(name, port(name));
     }
     for (const auto& [theirs, value] : conventions.ties)
-        rows.emplace_back("tied", theirs + " to " + value.to_hex());
+        rows.emplace_back("tie." + theirs, value.to_hex());
     if (baseline.pinout.is_combinational()) {
         rows.emplace_back("clock", "none: it is combinational");
         return rows;
@@ -98,7 +98,8 @@ NamedValues<std::string> findings(const DesignFile& file, const Baseline& baseli
             counted(most.latency + delay, "clock"));
     if (adapter.interval_cycles)
         rows.emplace_back("interval", counted(*adapter.interval_cycles, "clock"));
-    for (const std::string& line : additions(adapter)) rows.emplace_back("gfsim adds", line);
+    if (const std::vector<std::string> added = additions(adapter); !added.empty())
+        rows.emplace_back("gfsim adds", fmt::format("{}", fmt::join(added, "; ")));
     return rows;
 }
 

@@ -160,6 +160,10 @@ private:
             return fmt::format("{}the include file {} is missing; include_dirs names where to look",
                                staged_.place_of_include(quoted), quote(quoted));
         }
+        if (boost::contains(error, "gfsim_top") && boost::contains(error, "defparam")) {
+            return fmt::format("{} has no parameter {}", quote(top_),
+                               quote(quoted.substr(0, quoted.find('`'))));
+        }
         if (!boost::contains(error, "gfsim_top")) return error;
         return fmt::format("top: the sources have no module {}", quote(top_));
     }
@@ -188,6 +192,27 @@ private:
     std::string top_;
 };
 
+/// A parameter keeps the source's own default if that has its value. Yosys may read the two
+/// differently, and the user's flow has the source's.
+Elaboration with_least_overridden(const Sources& sources, const ModuleParameters& parameters) {
+    for (ModuleParameters overridden; overridden != parameters;) {
+        std::optional<Elaboration> read;
+        try {
+            read = Elaborator(sources, overridden).run();
+        } catch (const BadInput&) {
+            break;  // The defaults may be placeholders.
+        }
+        const std::size_t before = overridden.size();
+        for (const auto& [name, value] : parameters) {
+            const auto own = read->module.parameters.find(name);
+            if (own == read->module.parameters.end() || own->second != value)
+                overridden[name] = value;
+        }
+        if (overridden.size() == before) return std::move(*read);
+    }
+    return Elaborator(sources, parameters).run();
+}
+
 }  // namespace
 
 Elaboration elaborate(const Sources& sources, const ModuleParameters& parameters) {
@@ -196,7 +221,8 @@ Elaboration elaborate(const Sources& sources, const ModuleParameters& parameters
     if (extension == ".vhd" || extension == ".vhdl")
         throw BadInput(printable(first.string()) +
                        ": gfsim reads no VHDL; 'ghdl synth --out=verilog' converts it");
-    if (extension != ".slp" && extension != ".txt") return Elaborator(sources, parameters).run();
+    if (extension != ".slp" && extension != ".txt") 
+        return with_least_overridden(sources, parameters);
     if (sources.files.size() > 1 || !parameters.empty())
         throw BadInput("a straight-line program is one file, and has no parameters");
     const std::string bytes = read_file(first, max_source_bytes);
