@@ -1,5 +1,6 @@
 #include "arith/normal_field.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "arith/modulus.hpp"
@@ -12,12 +13,16 @@ NormalField::NormalField(int m, int type, Isa isa)
     : m_(m), type_(type), kernels_(&kernels_for(isa)) {
     require_normal_basis(m, type);
     const int p = m * type + 1;
-    period_of_term_.assign(64 * words_for(p), static_cast<std::uint16_t>(m));
+    periods_of_terms_.resize(words_for(p));
     term_of_period_.resize(m);
     const std::vector<int> cosets = coset_indices(m, type);
     for (int term = 1; term < p; ++term) {
-        period_of_term_[term] = static_cast<std::uint16_t>(cosets[term]);
-        term_of_period_[cosets[term]] = term;
+        const int period = cosets[term];
+        BitPicks& picks = periods_of_terms_[term / 64];
+        picks.stretches[term % 64] = period / stretch_bits;
+        picks.bytes[term % 64] = period % stretch_bits / 8;
+        picks.masks[term % 64] = 1U << (period % 8);
+        term_of_period_[period] = term;
     }
 }
 
@@ -33,14 +38,19 @@ Bits NormalField::multiply(const Bits& a, const Bits& b) const {
     const std::span<Word> cyclic = std::span(space).first(n);
     copy_shifted_down(cyclic, product, p);
     add_shifted_up(cyclic, product, 0);
+
     // The constant term stands for x + x^2 + ... + x^(p-1), the sum of all the periods.
-    const Word constant = cyclic[0] & 1;
+    const Word constant = -(cyclic[0] & 1);
     Bits result(m_);
-    for (int i = 0; i < m_; ++i) {
-        const unsigned term = term_of_period_[i];
-        result.mutable_words()[i / 64] |= ((cyclic[term / 64] >> (term % 64) & 1) ^ constant)
-                                          << (i % 64);
+    for (int first = 0; first < m_; first += 64) {
+        Word word = 0;
+        for (int i = std::min(m_, first + 64) - 1; i >= first; --i) {
+            const unsigned term = term_of_period_[i];
+            word = 2 * word + (cyclic[term / 64] >> (term % 64) & 1);
+        }
+        result.mutable_words()[first / 64] = word ^ constant;
     }
+    keep_low_bits(result.mutable_words(), m_);
     return result;
 }
 
@@ -56,18 +66,10 @@ Bits NormalField::frobenius(const Bits& a, int times) const {
 
 void NormalField::expand(Word* polynomial, const Bits& element) const {
     require_element(element, m_);
-    std::array<std::uint8_t, max_degree + 1> coordinates;
-    const Word* words = element.words().data();
-    for (unsigned i = 0, m = m_; i < m; ++i) coordinates[i] = words[i / 64] >> (i % 64) & 1;
-    coordinates[m_] = 0;
-    for (std::size_t first = 0; first < period_of_term_.size(); first += 64) {
-        Word word = 0;
-#pragma GCC unroll 64
-        for (int bit = 63; bit >= 0; --bit) {
-            word = 2 * word + coordinates[period_of_term_[first + bit]];
-        }
-        polynomial[first / 64] = word;
-    }
+    std::array<Word, words_for(max_degree) + 1> padded;
+    *std::ranges::copy(element.words(), padded.begin()).out = 0;
+    kernels_->pick(polynomial, periods_of_terms_.data(), static_cast<int>(periods_of_terms_.size()),
+                   padded.data(), (m_ - 1) / stretch_bits + 1);
 }
 
 }  // namespace gfsim::arith

@@ -31,8 +31,8 @@ private:
     int m_;
     int type_;
     const Kernels* kernels_;
-    /// For each power of x, the period that it is a term of, or m for none; whole words of them.
-    std::vector<std::uint16_t> period_of_term_;
+    /// For each power of x, the period that it is a term of.
+    std::vector<BitPicks> periods_of_terms_;
     /// For each period, one of its terms.
     std::vector<int> term_of_period_;
 };

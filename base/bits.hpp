@@ -32,9 +32,10 @@ public:
     /// Uniform bits from a generator of 64-bit words.
     template <typename Generator>
     static Bits random(int width, Generator& generator) {
-        std::vector<std::uint64_t> words(words_for(width));
-        for (std::uint64_t& word : words) word = generator();
-        return from_words(width, words);
+        Bits bits(width);
+        for (std::uint64_t& word : bits.words_) word = generator();
+        if (width % 64 != 0) bits.words_.back() &= (std::uint64_t{1} << (width % 64)) - 1;
+        return bits;
     }
 
     int width() const { return width_; }

@@ -27,7 +27,7 @@ public:
     int new_gates(int x, int y) {
         const auto [built, first] = locate(x, y);
         int count = 0;
-        for (int s = 0; s < d_; ++s) count += (*built)[(first + s) % m_] ? 0 : 1;
+        for (int s = first; s < first + d_; ++s) count += (*built)[s < m_ ? s : s - m_] ? 0 : 1;
         return count;
     }
 

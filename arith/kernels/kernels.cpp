@@ -72,9 +72,21 @@ void square(Word* out, const Word* a, int n) {
     }
 }
 
+void pick_singly(Word* out, const BitPicks* picks, int n, const Word* source, int /*stretches*/) {
+    const auto* const bytes = reinterpret_cast<const std::uint8_t*>(source);
+    for (int i = 0; i < n; ++i) {
+        Word word = 0;
+        for (int bit = 63; bit >= 0; --bit) {
+            const int byte = picks[i].stretches[bit] * (stretch_bits / 8) + picks[i].bytes[bit];
+            word = 2 * word + ((bytes[byte] & picks[i].masks[bit]) != 0 ? 1 : 0);
+        }
+        out[i] = word;
+    }
+}
+
 }  // namespace
 
-const Kernels portable_kernels{product, square, combine, nullptr, 4};
+const Kernels portable_kernels{product, square, combine, pick_singly, nullptr, 4};
 
 const Kernels& kernels_for([[maybe_unused]] Isa isa) {
 #if defined(__x86_64__)

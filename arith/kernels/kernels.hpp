@@ -35,6 +35,16 @@ struct Multiple {
     Word factor;
 };
 
+constexpr int stretch_bits = 128;
+
+/// Where 64 bits are taken from: each from one byte of a stretch.
+struct BitPicks {
+    std::uint8_t stretches[64];
+    std::uint8_t bytes[64];
+    /// A single one, or none for a bit that is zero.
+    std::uint8_t masks[64];
+};
+
 /// The number of steps of an inversion whose combined effect has coefficients of one word.
 constexpr int batch_steps = 63;
 
@@ -46,6 +56,8 @@ struct Kernels {
     void (*square)(Word* out, const Word* a, int n);
     /// The n words of the sum of `count` multiples, divided by x^batch_steps.
     void (*combine)(Word* out, const Multiple* terms, int count, int n);
+    /// n words, from the bits of so many stretches.
+    void (*pick)(Word* out, const BitPicks* picks, int n, const Word* source, int stretches);
     /// Null at a level where shifts reduce faster than multiplications.
     FoldingKernels (*folding_kernels)(const Folding& folding);
     /// The length above which Karatsuba's method beats `product`.

@@ -62,6 +62,29 @@ void combine(Word* out, const Multiple* terms, int count, int n) {
     }
 }
 
+void pick(Word* out, const BitPicks* picks, int n, const Word* source, int stretches) {
+    for (int i = 0; i < n; ++i) {
+        Word zeros = 0;
+        for (int first = 0; first < 64; first += 32) {
+            const auto load = [&](const std::uint8_t* bytes) {
+                return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes + first));
+            };
+            const __m256i none = _mm256_setzero_si256();
+            __m256i found = none;
+            __m256i to_go = load(picks[i].stretches);
+            for (int stretch = 0; stretch < stretches; ++stretch) {
+                const __m256i bytes = _mm256_broadcastsi128_si256(load_pair(source + 2 * stretch));
+                found |= _mm256_shuffle_epi8(bytes, load(picks[i].bytes)) &
+                         _mm256_cmpeq_epi8(to_go, none);
+                to_go = _mm256_add_epi8(to_go, _mm256_set1_epi8(-1));
+            }
+            const __m256i are_zero = _mm256_cmpeq_epi8(found & load(picks[i].masks), none);
+            zeros |= Word{static_cast<std::uint32_t>(_mm256_movemask_epi8(are_zero))} << first;
+        }
+        out[i] = ~zeros;
+    }
+}
+
 /// Elements of `fixed_words` words, or of any length if that is 0. With a fixed length the loops
 /// unroll and the words stay in registers. Each word has the low half of a register to itself.
 template <int fixed_words, int tail_words>
@@ -160,6 +183,6 @@ FoldingKernels folding_kernels(const Folding& folding) {
 
 }  // namespace
 
-const Kernels avx2_kernels{product, square, combine, folding_kernels<>, 32};
+const Kernels avx2_kernels{product, square, combine, pick, folding_kernels<>, 32};
 
 }  // namespace gfsim::arith

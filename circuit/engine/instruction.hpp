@@ -169,9 +169,11 @@ struct NetworkPlan {
         GateKind kind;
         int gates;
     };
+    static constexpr int inputs_of(GateKind kind) { return kind == GateKind::mux2 ? 3 : 2; }
+
     int input_bits;
     std::span<const Run> runs;
-    /// Gate by gate: three for a multiplexer, else two.
+    /// Gate by gate.
     const Net* inputs;
     std::span<const Net> outputs;
     /// A byte for each net.

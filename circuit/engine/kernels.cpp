@@ -15,7 +15,7 @@ const Net* run_gates(const Net* inputs, const std::uint8_t* values,
         const std::uint64_t value =
             output_of(kind, values[inputs[0]], values[inputs[1]], is_mux ? values[inputs[2]] : 0);
         output = static_cast<std::uint8_t>(kind == GateKind::inverter ? value & 1 : value);
-        inputs += is_mux ? 3 : 2;
+        inputs += NetworkPlan::inputs_of(kind);
     }
     return inputs;
 }

@@ -144,7 +144,7 @@ const NetworkPlan* Plans::network(const Node& node) {
         if (runs.empty() || run_of(order[net]) != run_of(order[net - 1]))
             runs.push_back({gate.kind, 0});
         ++runs.back().gates;
-        for (const Net input : std::span(gate.inputs).first(gate.kind == GateKind::mux2 ? 3 : 2))
+        for (const Net input : std::span(gate.inputs).first(NetworkPlan::inputs_of(gate.kind)))
             inputs.push_back(renamed[input]);
     }
     std::vector<Net> outputs = network.outputs;

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <numeric>
+#include <utility>
 
 namespace gfsim::circuit {
 namespace {
@@ -34,11 +35,11 @@ void count(GateCounts& counts, GateKind kind) {
     ++(counts.*members[static_cast<std::size_t>(kind)]);
 }
 
-/// A list of gates in which index_of puts none twice.
+/// A list of gates in which index_of puts none twice. This is the inner loop of a sweep.
 class DistinctGates {
 public:
-    DistinctGates(std::vector<Gate>& gates, std::size_t most)
-        : gates_(gates), slots_(std::bit_ceil(most + most / 4 + 2)) {
+    DistinctGates(std::vector<Gate>& gates, Net first_gate, std::size_t most)
+        : gates_(gates), first_readers_(first_gate + most) {
         gates_.reserve(most);
     }
 
@@ -50,23 +51,46 @@ public:
     std::uint32_t index_of(Gate gate) {
         auto& [a, b, c] = gate.inputs;
         if (gate.kind <= GateKind::or2 && a > b) std::swap(a, b);
-        const std::uint64_t key = (std::uint64_t{a} << 32 | b) + c;
-        const std::size_t last = slots_.size() - 1;
-        for (std::size_t slot = key * 0x9e3779b97f4a7c15 >> std::countl_zero(last);; ++slot) {
-            std::uint32_t& entry = slots_[slot & last];
-            if (entry == 0) {
-                entry = add(gate) + 1;
-                return entry - 1;
-            }
-            const Gate& other = gates_[entry - 1];
-            if (other.inputs == gate.inputs && other.kind == gate.kind) return entry - 1;
+        std::uint32_t* entry = &first_readers_[std::max({a, b, c})];
+        if (!is_place_for(*entry, gate)) {
+            if (2 * hashed_ > slots_.size()) grow();
+            entry = &slot_for(gate);
+            hashed_ += *entry == 0 ? 1 : 0;
         }
+        if (*entry == 0) *entry = add(gate) + 1;
+        return *entry - 1;
     }
 
 private:
+    bool is_place_for(std::uint32_t entry, const Gate& gate) const {
+        if (entry == 0) return true;
+        const auto [a, b, c] = gates_[entry - 1].inputs;
+        return a == gate.inputs[0] && b == gate.inputs[1] && c == gate.inputs[2] &&
+               gates_[entry - 1].kind == gate.kind;
+    }
+
+    std::uint32_t& slot_for(const Gate& gate) {
+        const auto [a, b, c] = gate.inputs;
+        const std::uint64_t key = (std::uint64_t{a} << 32 | b) + c;
+        const std::size_t last = slots_.size() - 1;
+        std::size_t slot = key * 0x9e3779b97f4a7c15 >> std::countl_zero(last);
+        while (!is_place_for(slots_[slot], gate)) slot = (slot + 1) & last;
+        return slots_[slot];
+    }
+
+    void grow() {
+        for (const std::uint32_t entry :
+             std::exchange(slots_, std::vector<std::uint32_t>(4 * slots_.size()))) {
+            if (entry != 0) slot_for(gates_[entry - 1]) = entry;
+        }
+    }
+
     std::vector<Gate>& gates_;
-    /// One more than a gate's index; open addressing, because this is the inner loop of a sweep.
-    std::vector<std::uint32_t> slots_;
+    // An entry is one more than a gate's index. Most gates are the first to read their latest
+    // input, and are found by that net, which is in the cache. The others are hashed.
+    std::vector<std::uint32_t> first_readers_;
+    std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(4096);
+    std::size_t hashed_ = 0;
 };
 
 void count_flip_flops(std::string_view used_sinks, Variant& variant) {
@@ -96,7 +120,7 @@ Variant make_variant(const Block& block, const Netlist& netlist, std::string_vie
 
     std::vector<Net> renamed(reach.size());
     std::iota(renamed.begin(), renamed.begin() + first_gate, 0);
-    DistinctGates distinct(variant.netlist.gates, gates.size());
+    DistinctGates distinct(variant.netlist.gates, first_gate, gates.size());
     for (const Reach wanted : {Reach::boundary, Reach::flip_flop}) {
         variant.boundary_gates = variant.netlist.gates.size();
         for (std::size_t i = 0; i < gates.size(); ++i) {

@@ -81,6 +81,23 @@ Xbyak::Address Assembler::constant(Limb value) {
     return at(kept);
 }
 
+// Regular logic has few different shuffles, and sharing them keeps them in the cache.
+Xbyak::Address Assembler::constant(const Vector& value) {
+    const auto key = [](const std::uint8_t* bytes) {
+        return std::string_view(reinterpret_cast<const char*>(bytes), vector_bytes);
+    };
+    auto known = vector_constants_.find(key(value.data()));
+    if (known == vector_constants_.end()) {
+        constexpr int at_once = 64;
+        if (free_vectors_.empty())
+            free_vectors_ = {vectors(at_once), std::size_t{at_once} * vector_bytes};
+        std::ranges::copy(value, free_vectors_.begin());
+        known = vector_constants_.emplace(key(free_vectors_.data()), free_vectors_.data()).first;
+        free_vectors_ = free_vectors_.subspan(vector_bytes);
+    }
+    return ptr[near(known->second)];
+}
+
 void Assembler::keep_only(const Xbyak::Reg64& reg, Limb mask) {
     if (mask == ~Limb{0}) return;
     if (mask == 0xff) return movzx(reg.cvt32(), reg.cvt8());

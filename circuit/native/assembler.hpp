@@ -2,6 +2,8 @@
 
 #include <xbyak/xbyak.h>
 
+#include <array>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -15,6 +17,7 @@ using engine::low_ones;
 
 constexpr int vector_bytes = 32;
 constexpr int half_vector_bytes = 16;
+using Vector = std::array<std::uint8_t, vector_bytes>;
 
 /// A value in memory. The bits of its last limb above the width are zero.
 struct Value {
@@ -77,6 +80,7 @@ public:
     Xbyak::RegExp near(const void* address);
     Xbyak::Address at(const Limb* limb) { return qword[near(limb)]; }
     Xbyak::Address constant(Limb value);
+    Xbyak::Address constant(const Vector& value);
     void keep_only(const Xbyak::Reg64& reg, Limb mask);
 
     void copy_limbs(const Limb* from, Limb* to, int limbs);
@@ -109,6 +113,8 @@ private:
     std::span<Limb> scratch_;
     std::size_t scratch_used_ = 0;
     std::unordered_map<Limb, const Limb*> constants_;
+    std::unordered_map<std::string_view, const std::uint8_t*> vector_constants_;
+    std::span<std::uint8_t> free_vectors_;
     std::vector<Part> parts_;
 };
 

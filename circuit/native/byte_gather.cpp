@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 namespace gfsim::circuit::native {
 namespace {
@@ -11,7 +10,7 @@ constexpr std::uint8_t no_pick = 0x80;
 
 struct Shuffle {
     int vector;
-    std::array<std::uint8_t, vector_bytes> indices;
+    Vector indices;
 };
 
 /// A stretch of memory for each half of a register, and what is taken from them.
@@ -62,14 +61,11 @@ void gather_bytes(Assembler& code, std::vector<Pick> picks, int first, int end) 
         if (sources[1] != sources[0]) {
             code.vinserti128(loaded, loaded, ptr[code.near(sources[1])], 1);
         }
-        std::uint8_t* stored = code.vectors(static_cast<int>(shuffles.size()));
         for (const auto& [vector, indices] : shuffles) {
-            std::memcpy(stored, indices.data(), vector_bytes);
             const Ymm sum(vector);
-            code.vpshufb(begun[vector] ? shuffled : sum, loaded, ptr[code.near(stored)]);
+            code.vpshufb(begun[vector] ? shuffled : sum, loaded, code.constant(indices));
             if (begun[vector]) code.vpxor(sum, sum, shuffled);
             begun[vector] = true;
-            stored += vector_bytes;
         }
     }
     for (int vector = first; vector < end; ++vector) {

@@ -32,7 +32,7 @@ void sum_rows(Assembler& code, Rows rows, Value input, const Xbyak::Reg32& out) 
     if (layers == 0) return code.xor_(out, out);
     for (std::size_t layer = 0; layer < layers; ++layer) {
         std::vector<Pick> picks;
-        std::uint8_t* const bits = code.vectors(1);
+        Vector bits{};
         for (int row = 0; row < rows.size(); ++row) {
             if (layer >= rows[row].size()) continue;
             const int tap = rows[row][layer];
@@ -40,7 +40,7 @@ void sum_rows(Assembler& code, Rows rows, Value input, const Xbyak::Reg32& out) 
             bits[row] = 1U << (tap % 8);
         }
         gather_bytes(code, std::move(picks), 1, 2);
-        code.vpand(ymm1, ymm1, ptr[code.near(bits)]);
+        code.vpand(ymm1, ymm1, code.constant(bits));
         code.vpcmpeqb(layer == 0 ? ymm0 : ymm1, ymm1, ymm2);
         if (layer > 0) code.vpxor(ymm0, ymm0, ymm1);
     }

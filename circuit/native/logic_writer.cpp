@@ -24,6 +24,7 @@ LogicWriter::LogicWriter(const Circuit& circuit, const engine::Schedule& schedul
 
 void LogicWriter::write_subroutines() {
     for (auto& [node, network] : networks_) network.write_subroutine();
+    for (auto& [node, network] : gate_networks_) network.write_subroutine();
 }
 
 Value LogicWriter::value(Signal signal) const {
@@ -144,6 +145,9 @@ void LogicWriter::operate(const Node& node, const Step& step) {
         return networks_.try_emplace(&node, code_, node, operands)
             .first->second.write_call(operands, step.out);
     }
+    case Op::network:
+        return gate_networks_.try_emplace(&node, code_, *plans_.network(node))
+            .first->second.write_call(first, step.out);
     case Op::linear:
         if (map_by_bytes(code_, node.map(), first, step.out)) return;
         [[fallthrough]];

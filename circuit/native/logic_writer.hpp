@@ -3,6 +3,7 @@
 #include <map>
 
 #include "circuit/engine/emitter.hpp"
+#include "circuit/native/gate_network.hpp"
 #include "circuit/native/sliding_network.hpp"
 
 namespace gfsim::circuit::native {
@@ -44,6 +45,7 @@ private:
     engine::Emitter emitter_;
     /// The instances of a block share the code of its networks.
     std::map<const Node*, SlidingNetwork> networks_;
+    std::map<const Node*, GateNetwork> gate_networks_;
 };
 
 }  // namespace gfsim::circuit::native

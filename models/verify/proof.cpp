@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <future>
+#include <thread>
 
 #include "base/errors.hpp"
+#include "base/integers.hpp"
 #include "circuit/driver.hpp"
 #include "circuit/lanes/gate_engine.hpp"
 #include "circuit/verify/multilinearity.hpp"
@@ -46,15 +49,15 @@ public:
         load(batch);
         for (std::int64_t edge = 0; edge < latency_cycles_; ++edge) engine_.step();
         const int width = static_cast<int>(result_nets_.size());
-        std::vector<Bits> results(lanes(), Bits(width));
+        results_.assign(lanes(), Bits(width));
         for (int bit = 0; bit < width; ++bit) {
             for_each_one(engine_.net_lanes(result_nets_[bit]),
-                         [&](int lane) { results[lane].flip(bit); });
+                         [&](int lane) { results_[lane].flip(bit); });
         }
         for (std::size_t lane = 0; lane < batch.size(); ++lane) {
-            const Bits expected =
-                reference_.compute(batch[lane]).at(driver_.ports().results.front().name);
-            if (results[lane] != expected) return {{batch[lane], expected, results[lane]}};
+            const Values outputs = reference_.compute(batch[lane]);
+            const Bits& expected = outputs.begin()->second;
+            if (results_[lane] != expected) return {{batch[lane], expected, results_[lane]}};
         }
         return std::nullopt;
     }
@@ -79,17 +82,39 @@ private:
     std::int64_t latency_cycles_;
     circuit::GateEngine engine_;
     circuit::Driver<circuit::GateEngine> driver_;
+    std::vector<Bits> results_;
 };
 
 /// The digits of `index` in base m + 1 say which basis element each operand is; m stands for zero.
-Values basis_operands(const Operation& operation, int m, std::int64_t index) {
-    Values inputs;
-    for (const std::string& name : operation.inputs) {
-        Bits& operand = inputs.emplace(name, m).first->second;
+void set_basis_operands(Values& inputs, int m, std::int64_t index) {
+    for (auto& [name, operand] : inputs) {
+        std::ranges::fill(operand.mutable_words(), 0);
         if (index % (m + 1) < m) operand.set(static_cast<int>(index % (m + 1)));
         index /= m + 1;
     }
-    return inputs;
+}
+
+/// Runs the indices from `first` up to `end`, and stops at a wrong result.
+Proof run_on_basis(const arch::Design& design, const circuit::Block& top,
+                   const circuit::FlatNetlist& flat, std::int64_t latency_cycles,
+                   std::int64_t first, std::int64_t end) {
+    const Reference reference = reference_for(design);
+    const int m = design.params.integer("m");
+    Batches batches(reference, top, flat, latency_cycles);
+    Values zeros;
+    for (const std::string& name : find_operation(design.operation()).inputs) zeros[name] = Bits(m);
+    std::vector batch(batches.lanes(), zeros);
+    Proof part;
+    for (; first < end && !part.counterexample; first += batches.lanes()) {
+        batch.resize(std::min<std::int64_t>(batches.lanes(), end - first));
+        for (int i = 0; i < batch.size(); ++i) set_basis_operands(batch[i], m, first + i);
+        part.counterexample = batches.first_wrong(batch);
+        part.basis_pairs += std::ranges::count_if(batch, [](const Values& inputs) {
+            return std::ranges::none_of(inputs,
+                                        [](const auto& input) { return input.second.is_zero(); });
+        });
+    }
+    return part;
 }
 
 /// A term of higher degree is zero on the basis, so it takes other operands to show it.
@@ -135,21 +160,28 @@ Proof prove(const arch::Design& design, const circuit::Block& top,
     Proof proof{.latency_cycles = shape.latency_cycles, .reason = shape.obstacle};
     if (shape.latency_cycles < 0) return proof;
 
-    Batches batches(reference, top, flat, shape.latency_cycles);
     const int m = design.params.integer("m");
     const std::int64_t total = operation.inputs.size() == 1 ? m + 1 : (m + 1) * (m + 1);
-    for (std::int64_t first = 0; first < total; first += batches.lanes()) {
-        std::vector<Values> batch(std::min<std::int64_t>(batches.lanes(), total - first));
-        for (int i = 0; i < batch.size(); ++i) batch[i] = basis_operands(operation, m, first + i);
-        proof.counterexample = batches.first_wrong(batch);
-        if (proof.counterexample) break;
-        proof.basis_pairs += std::ranges::count_if(batch, [](const Values& inputs) {
-            return std::ranges::none_of(inputs,
-                                        [](const auto& input) { return input.second.is_zero(); });
-        });
+    // Each thread has an engine of its own, and so its memory.
+    constexpr unsigned max_threads = 8;
+    const std::int64_t share = ceil_div<std::int64_t>(
+        total, std::clamp(std::thread::hardware_concurrency(), 1U, max_threads));
+    std::vector<std::future<Proof>> parts;
+    for (std::int64_t first = 0; first < total; first += share) {
+        parts.push_back(std::async(run_on_basis, std::cref(design), std::cref(top), std::cref(flat),
+                                   shape.latency_cycles, first, std::min(total, first + share)));
     }
-    if (!shape.obstacle.empty() && !proof.counterexample)
+    for (std::future<Proof>& future : parts) {
+        const Proof part = future.get();
+        proof.basis_pairs += part.basis_pairs;
+        if (!proof.counterexample) proof.counterexample = part.counterexample;
+    }
+    if (proof.counterexample) {
+        proof.basis_pairs = 0;
+    } else if (!shape.obstacle.empty()) {
+        Batches batches(reference, top, flat, shape.latency_cycles);
         proof.counterexample = search_beyond_basis(batches, reference, shape);
+    }
     if (proof.counterexample && proof.reason.empty()) proof.reason = "a result is wrong";
     proof.proved = proof.reason.empty();
     return proof;

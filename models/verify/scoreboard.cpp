@@ -181,14 +181,16 @@ void Scoreboard::check(const Values& inputs, const Completion& completion) {
         throw CircuitError(never_done() + ", for " + describe_inputs(operation_, inputs));
     }
     const Values expected = reference_.compute(inputs);
-    Values outputs;
+    const auto output = [&](int i) {
+        return reference_.from_datapath(core.outputs()[i].name, completion.results[i]);
+    };
     bool agree = completion.latency_cycles.has_value();
-    for (int i = 0; i < core.outputs().size(); ++i) {
-        const std::string& port = core.outputs()[i].name;
-        outputs[port] = reference_.from_datapath(port, completion.results[i]);
-        agree = agree && outputs[port] == expected.at(port);
-    }
+    for (int i = 0; i < core.outputs().size(); ++i)
+        agree = agree && output(i) == expected.at(core.outputs()[i].name);
     if (!result_.mismatch.empty() || (agree && !given_)) return;
+
+    Values outputs;
+    for (int i = 0; i < core.outputs().size(); ++i) outputs[core.outputs()[i].name] = output(i);
     result_.outputs = in_order(operation_.outputs, outputs);
     result_.expected = in_order(operation_.outputs, expected);
     if (agree) return;
