@@ -37,6 +37,8 @@ struct Architecture {
     /// For an imported design: the path of its design file, and a digest of all that it reads.
     std::string file;
     std::function<std::string(const Params&)> digest;
+    /// If its source may leave bits undefined: `build`, with those as ones. A proof covers both.
+    std::function<circuit::Block(const Params&)> build_with_ones;
     /// It gives zero for zero, which its operation may otherwise refuse.
     bool maps_zero_to_zero = false;
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "circuit/passes/chains.hpp"
+#include "circuit/passes/choices.hpp"
 #include "circuit/passes/groups.hpp"
 #include "circuit/passes/hierarchy.hpp"
 #include "circuit/passes/merging.hpp"
@@ -23,7 +24,7 @@ std::optional<Network> improved(const Network& given, std::span<const int> arriv
     // Each round can leave gates with one reader, and so larger trees for the next.
     constexpr int max_rounds = 3;
     std::optional<Network> best;
-    Network network = merged(given, arrivals);
+    Network network = merged(with_choices_as_sums(given), arrivals);
     for (int round = 0; round < max_rounds; ++round) {
         network = merged(with_sums_rebuilt(network, arrivals), arrivals);
         if (size_of(network) >= size_of(best ? *best : given)) break;

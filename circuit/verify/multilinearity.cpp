@@ -106,23 +106,31 @@ private:
         return driver_.ports().end != Ports::none && driver_.end_level() != zero;
     }
 
-    /// For a block that takes no load while it is busy. `loaded` stands for the state after the
-    /// load edge of every operation, and is weakened until one run from it leads to nothing new.
+    /// For a block that takes no load while it is busy. `later` stands for the state after the load
+    /// edge of every operation but the first, and is weakened until a run leads to nothing new.
     bool from_each_idle_state(const State& after_reset) {
-        State loaded;
-        add_loads_after(after_reset, loaded);
+        State first;
+        add_loads_after(after_reset, first);
+        if (!ends_well_from(first)) return false;
+        State later;
+        add_loads_after(unrolling_.state(), later);
         do {
-            unrolling_.set_state(loaded);
-            set_operands(false, true);
-            for (std::int64_t edge = 0; edge < latency_; ++edge) {
-                if (may_have_ended()) return false;
-                idle(true);
-            }
-            if (!obstacle().empty()) return false;
-            for (auto edge = latency_ + 1; edge < top_.protocol.edges_to_next_load(latency_);
-                 ++edge)
-                idle(false);
-        } while (add_loads_after(unrolling_.state(), loaded));
+            if (!ends_well_from(later)) return false;
+        } while (add_loads_after(unrolling_.state(), later));
+        return true;
+    }
+
+    /// Runs on until the next operation may be loaded.
+    bool ends_well_from(const State& loaded) {
+        unrolling_.set_state(loaded);
+        set_operands(false, true);
+        for (std::int64_t edge = 0; edge < latency_; ++edge) {
+            if (may_have_ended()) return false;
+            idle(true);
+        }
+        if (!obstacle().empty()) return false;
+        for (auto edge = latency_ + 1; edge < top_.protocol.edges_to_next_load(latency_); ++edge)
+            idle(false);
         return true;
     }
 

@@ -15,9 +15,13 @@ def times_x(element: Value) -> Value:
 def multiplier() -> tuple[Module, list[Signal]]:
     """The module and its ports."""
     module = Module()
-    go, valid = Signal(), Signal()
-    left, right, product = Signal(M), Signal(M), Signal(M)
-    multiplicand, digits = Signal(M), Signal(M)
+    go = Signal()
+    valid = Signal()
+    left = Signal(M)
+    right = Signal(M)
+    product = Signal(M)
+    multiplicand = Signal(M)
+    digits = Signal(M)
     digits_left = Signal(range(M // DIGIT_BITS + 1))
 
     partial = product

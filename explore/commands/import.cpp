@@ -54,7 +54,8 @@ int import_design(const Arguments& arguments) {
         print_json(json);
     } else {
         Table table;
-        for (const auto& [label, text] : inference.findings) table.add({printable(label), printable(text)});
+        for (const auto& [label, text] : inference.findings)
+            table.add({printable(label), printable(text)});
         fmt::print("{}{}\n", table.to_string(), printable(out.string()));
     }
     std::fflush(stdout);

@@ -53,6 +53,12 @@ void print_text(const arch::Design& design, const models::Proof& proof) {
     fmt::print("{}", table.to_string(2));
 }
 
+models::Proof proof_of(const arch::Design& design) {
+    const circuit::Circuit circuit(arch::build(design));
+    const circuit::FlatNetlist flat((circuit::LoweredCircuit(circuit)));
+    return models::prove(design, circuit.top(), flat);
+}
+
 int prove(const Arguments& arguments) {
     const arch::Design design = circuit_from(arguments);
     if (arch::has_bus(design.platform)) {
@@ -60,9 +66,15 @@ int prove(const Arguments& arguments) {
             "a proof is of the design without its bus.protocol; 'gfsim check' tests the bus");
     }
     models::require_provable(design);
-    const circuit::Circuit circuit(arch::build(design));
-    const circuit::FlatNetlist flat((circuit::LoweredCircuit(circuit)));
-    const models::Proof proof = models::prove(design, circuit.top(), flat);
+    models::Proof proof = proof_of(design);
+    if (proof.proved && design.architecture->build_with_ones) {
+        arch::Architecture with_ones = *design.architecture;
+        with_ones.build = with_ones.build_with_ones;
+        arch::Design other = design;
+        other.architecture = &with_ones;
+        proof = proof_of(other);
+        if (!proof.proved) proof.reason = "with its undefined bits as ones, " + proof.reason;
+    }
     if (arguments.has("json")) {
         print_json(to_json(proof));
     } else {

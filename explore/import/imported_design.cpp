@@ -97,8 +97,8 @@ ImportedDesign::ImportedDesign(std::string path, const JsonNode& root, Readings 
         .op = file_.op,
         .summary = printable(fmt::format("Imported from {}", file_.sources.files.front().string())),
         .parameters = parameters(),
-        .build = [this](const arch::Params& params) { return build(params, false); },
-        .build_as_unit = [this](const arch::Params& params) { return build(params, true); },
+        .build = [this](const arch::Params& params) { return build(params, Use::alone); },
+        .build_as_unit = [this](const arch::Params& params) { return build(params, Use::as_unit); },
         .file = path_,
         .digest =
             [this](const arch::Params& params) {
@@ -114,6 +114,10 @@ ImportedDesign::ImportedDesign(std::string path, const JsonNode& root, Readings 
     } catch (const Infeasible& error) {
         throw BadInput(fmt::format("{}: {}", printable(path_), error.what()));
     }
+    if (!file_.parameters.empty() || !reading(defaults_).module.first_undefined.empty())
+        architecture_.build_with_ones = [this](const arch::Params& params) {
+            return build(params, Use::with_ones);
+        };
     architecture_ = arch::with_passes(std::move(architecture_));
 }
 
@@ -147,10 +151,21 @@ void ImportedDesign::require_claimed_field(const arch::Params& params) const {
     }
 }
 
+// What is left at the source's default may follow from what is not.
+ModuleParameters ImportedDesign::overrides_for(const ModuleParameters& values) const {
+    ModuleParameters overrides = values;
+    std::erase_if(overrides, [&](const auto& entry) {
+        return !overridden_.contains(entry.first) && entry.second == defaults_.at(entry.first);
+    });
+    return overrides;
+}
+
 const ImportedDesign::Reading& ImportedDesign::reading(const ModuleParameters& values) {
     if (const auto known = readings_.find(values); known != readings_.end()) return known->second;
     try {
-        Elaboration read = elaborate(file_.sources, values);
+        Elaboration read = values == defaults_ ? elaborate_sparingly(file_.sources, values)
+                                               : elaborate(file_.sources, overrides_for(values));
+        if (values == defaults_) overridden_ = read.overridden;
         // The gates count too, since another Yosys may make others of the same files.
         const Digest digest =
             Digest::of(read.digest.to_hex() + json_line(module_json(read.module)));
@@ -172,8 +187,8 @@ Pinout ImportedDesign::pinout(const ModuleParameters& values) {
     return pins;
 }
 
-circuit::Block ImportedDesign::build(const arch::Params& params, bool as_unit) {
-    const std::pair key(params.to_string(), as_unit);
+circuit::Block ImportedDesign::build(const arch::Params& params, Use use) {
+    const std::pair key(params.to_string(), use);
     if (const auto known = blocks_.find(key); known != blocks_.end()) return known->second;
     try {
         Pinout pins = pinout(module_parameters(params));
@@ -185,8 +200,10 @@ circuit::Block ImportedDesign::build(const arch::Params& params, bool as_unit) {
             throw Infeasible("it has registers only with these parameters; import it with them");
         const Baseline baseline(pins,
                                 sample_for(pins, models::reference_for({&architecture_, params})));
-        if (architecture_.is_bit_parallel) return blocks_[key] = bare_logic(pins, {});
-        const Adapter adapter = fit(baseline, as_unit).adapter;
+        Adapter adapter =
+            architecture_.is_bit_parallel ? Adapter() : fit(baseline, use == Use::as_unit).adapter;
+        adapter.choices.undefined_is_one = use == Use::with_ones;
+        if (architecture_.is_bit_parallel) return blocks_[key] = bare_logic(pins, adapter.choices);
         circuit::Block block = adapted(pins, adapter);
         for (const std::string& line : additions(adapter))
             block.notes.push_back("added as support: " + line);

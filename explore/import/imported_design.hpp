@@ -32,22 +32,26 @@ private:
         std::string failure;
     };
     using Readings = std::map<ModuleParameters, Reading>;
+    enum class Use : std::uint8_t { alone, as_unit, with_ones };
 
     ImportedDesign(std::string path, const JsonNode& root, Readings readings);
 
     std::vector<arch::Parameter> parameters() const;
     ModuleParameters module_parameters(const arch::Params& params) const;
     void require_claimed_field(const arch::Params& params) const;
+    ModuleParameters overrides_for(const ModuleParameters& values) const;
     const Reading& reading(const ModuleParameters& values);
     Pinout pinout(const ModuleParameters& values);
-    circuit::Block build(const arch::Params& params, bool as_unit);
+    circuit::Block build(const arch::Params& params, Use use);
 
     std::string path_;
     std::string text_;
     DesignFile file_;
     Readings readings_;
     ModuleParameters defaults_;
-    std::map<std::pair<std::string, bool>, circuit::Block> blocks_;
+    /// Those of them that are not the source's own.
+    ModuleParameters overridden_;
+    std::map<std::pair<std::string, Use>, circuit::Block> blocks_;
     arch::Architecture architecture_;
 };
 

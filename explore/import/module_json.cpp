@@ -10,7 +10,9 @@ void to_json(nlohmann::json& json, const Gate& gate) {
 }
 
 void from_json(const nlohmann::json& json, Gate& gate) {
-    gate = Gate{{json.at(1).get<Net>(), json.at(2).get<Net>(), json.at(3).get<Net>()}, 0, json.at(0).get<GateKind>()};
+    gate = Gate{{json.at(1).get<Net>(), json.at(2).get<Net>(), json.at(3).get<Net>()},
+                0,
+                json.at(0).get<GateKind>()};
 }
 // NOLINTEND(misc-use-internal-linkage,readability-identifier-naming)
 

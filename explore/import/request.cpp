@@ -18,6 +18,31 @@ std::string chosen(const std::string& key, const std::string& text,
     return arch::to_text(arch::choice(key, "", choices).parse(key, text));
 }
 
+/// Those that the source computes from others, which shows when each whole number is changed.
+std::set<std::string> following_parameters(const Sources& sources, const Elaboration& read) {
+    const auto& known = read.module.parameters;
+    std::set<std::string> followers;
+    for (const auto& [changed, text] : known) {
+        const std::optional<std::int64_t> number = parse_integer(text);
+        if (!number || known.size() < 2 || !is_identifier(changed) || followers.contains(changed))
+            continue;
+        ModuleParameters values = read.overridden;
+        values[changed] = std::to_string(*number > 1 ? *number / 2 : *number + 1);
+        try {
+            const Module other = elaborate(sources, values).module;
+            // A constant that is only cut to a new width does not follow.
+            for (const auto& [name, value] : other.parameters) {
+                if (name != changed && parse_integer(value) && known.contains(name) &&
+                    known.at(name) != value)
+                    followers.insert(name);
+            }
+        } catch (const BadInput&) {
+            continue;  // The source does not allow that value.
+        }
+    }
+    return followers;
+}
+
 }  // namespace
 
 ImportRequest::ImportRequest(Sources sources, const arch::Settings& keys)
@@ -93,21 +118,22 @@ Module ImportRequest::read() {
                 fmt::format("{}, taken for a parameter of the module: {}", name, error.what()));
         }
     }
-    Elaboration read = elaborate(file.sources, values);
+    Elaboration read = elaborate_sparingly(file.sources, values);
     // A module's own m is the field's.
     if (const auto own = read.module.parameters.find("m"); own != read.module.parameters.end() &&
                                                            file.field.contains("m") &&
                                                            own->second != file.field["m"]) {
         values["m"] = file.field["m"];
-        read = elaborate(file.sources, values);
+        read = elaborate_sparingly(file.sources, values);
     }
+    file.sources.top = read.module.name;
+    file.sources.reader = read.reader;
+    const std::set<std::string> followers = following_parameters(file.sources, read);
     for (const auto& [name, text] : read.module.parameters) {
-        if (is_identifier(name) && !is_reserved_key(name))
+        if (is_identifier(name) && !is_reserved_key(name) && !followers.contains(name))
             file.parameters.try_emplace(name, std::vector{text});
     }
     if (file.name.empty()) file.name = printable(read.module.name);
-    file.sources.top = read.module.name;
-    file.sources.reader = read.reader;
     return std::move(read.module);
 }
 

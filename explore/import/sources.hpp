@@ -32,11 +32,16 @@ struct Elaboration {
     Digest digest;
     /// Empty if it is the first that is tried.
     std::string reader;
+    ModuleParameters overridden;
 };
 
 std::vector<std::string> reader_names();
 
 /// Throws BadInput, with the user's own file and line where there is one.
 Elaboration elaborate(const Sources& sources, const ModuleParameters& parameters);
+
+/// The same, but a parameter keeps the source's own default if that has its value. Yosys may read
+/// the two differently, and the user's flow has the source's.
+Elaboration elaborate_sparingly(const Sources& sources, const ModuleParameters& parameters);
 
 }  // namespace gfsim::explore

@@ -301,7 +301,8 @@ Json search_from(const Json& design) {
 
 Json config_schema() {
     Json json = Json::parse(skeleton);
-    json["definitions"]["architecture"] = any_of({spelled(names_of(arch::architectures())), definition("design_file")});
+    json["definitions"]["architecture"] =
+        any_of({spelled(names_of(arch::architectures())), definition("design_file")});
     add_keys(json["definitions"]["design"]);
     close_keys(json["definitions"]["design"]);
 

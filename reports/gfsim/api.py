@@ -103,7 +103,9 @@ def import_design(
 
 
 def _paths(paths: StrPath | Sequence[StrPath]) -> list[str]:
-    return list(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths))
+    if isinstance(paths, str | os.PathLike):
+        return [os.fspath(paths)]
+    return [os.fspath(path) for path in paths]
 
 
 def _anchored(value: object, is_path: Callable[[Path], bool]) -> object:

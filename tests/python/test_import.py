@@ -35,6 +35,7 @@ STYLES = {
     ),
     "keyed.v": ({"poly": "16,5,3,1,0", "bit_order": "reflected"}, 17),
     "pulsed.v": ({"poly": "12,3,0", "bit_order": "plain"}, 6),
+    "sticky.v": ({"hold": ["a", "b"], "parameters": {"BITS": 2}}, 5),
     "macros.v --include include": ({"poly": "5,2,0", "include_dirs": ["include"]}, 1),
     "unreduced.v": ({"op": "poly_mul", "m": 8, "latency": 2}, 2),
     "gf4.slp": ({"poly": "2,1,0", "ports": {"a": "A{i}", "b": "B{i}", "result": "C{i}"}}, 1),
@@ -101,6 +102,29 @@ def test_a_wrong_design_is_imported_with_a_warning_and_then_refuted(bench):
     assert bench.json("prove mine.json", status=1)["counterexample"]
 
 
+def test_a_result_that_is_undefined_for_one_operand_is_not_proved(bench):
+    bench.imported("parallel.v M=16 TAIL=16'h2b --define UNDEFINED_AT=16'hbeef")
+    assert "undefined bits as ones" in bench.json("prove mine.json", status=1)["reason"]
+
+
+def test_a_reading_that_would_hide_a_fault_needs_the_users_word(bench):
+    fault = bench.json("import pulsed.v --define STALE_SUM --out mine.json")["fault"]
+    assert "right once" in fault
+    assert "It works with init=reset" in fault
+    assert not bench.json("prove mine.json", status=1)["proved"]
+    bench.imported("pulsed.v --define STALE_SUM init=reset")
+    assert bench.json("prove mine.json")["proved"]
+
+    bench.edit("sticky.v", "left == 1};", "1'b0};")
+    bench.edit("sticky.v", "finished", "ready")
+    assert "It works with done=" in bench.refusal("import sticky.v --out mine.json")
+
+
+def test_a_parameter_that_the_source_computes_follows_the_others(bench):
+    bench.imported("sticky.v")
+    assert [bench.json(f"run mine.json BITS={n}")["latency_cycles"] for n in (1, 4)] == [9, 3]
+
+
 def test_a_design_that_is_right_only_once_is_not_proved(bench):
     bench.imported("pulsed.v")
     bench.edit("mine.json", '"top"', '"defines": {"STALE_SUM": ""}, "top"')
@@ -125,7 +149,9 @@ BAD_SOURCES = {
     "can have at most 2,000,000": module(
         "wire [9999:0] p = {2500{a}} * {2500{b}}; always @* result = ^p;"
     ),
-    "Give --top with one of": module("") + "module other(); endmodule",
+    "the sources hold no module": "// Nothing yet.\n",
+    "Give --top with one of": module("always @* result = a;")
+    + "module other(input x, output y); assign y = x; endmodule",
     "not irreducible": module("always @* result = ({4{b[0]}} & a) ^ ({4{b[1]}} & a << 1);"),
     "give either": module(
         "assign p = {a[1] & b[1] ^ a[0] & b[1] ^ a[1] & b[0], a[0] & b[0] ^ a[1] & b[1]}, z = p;",
@@ -231,7 +257,8 @@ def test_the_amaranth_example(bench, root):
     bench.write("mine.v", verilog.decode())
     assert bench.imported("mine.v")["poly"] == "32,7,3,2,0"
     assert bench.json("prove mine.json")["latency_cycles"] == 8
-    bench.write("sweep.json", json.loads((example / "sweep.json").read_text()))
+    config = json.loads((example.parent / "rtl" / "sweep.json").read_text())
+    bench.write("sweep.json", config | {"designs": [{"arch": "mine.json"}]})
     bench.run("sweep sweep.json --out out --no-report")
     frame = api.load(bench.folder / "out")
-    assert list(frame[frame["design_file"].notna()]["status"]) == ["ok", "ok"]
+    assert list(frame[frame["design_file"].notna()]["status"]) == ["ok"]

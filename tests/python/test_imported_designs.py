@@ -109,7 +109,7 @@ def test_a_worker_needs_neither_the_files_nor_yosys(bench, tmp_path_factory):
 
 def multipliers(gfsim):
     listed = json.loads(gfsim("list", "--json").stdout)
-    return [entry["name"] for entry in listed if entry["op"] in ("mul", "double_mul")]
+    return [entry["arch"] for entry in listed if entry["op"] in ("mul", "double_mul")]
 
 
 def test_every_multiplier_survives_export_and_import(bench):
@@ -122,5 +122,7 @@ def test_every_multiplier_survives_export_and_import(bench):
         again = bench.json("run mine.json")
         for key in ("status", "op", "latency_cycles"):
             assert again[key] == original[key], (name, key)
-        assert again["area_ge"] == pytest.approx(original["area_ge"], rel=0.03), name
+        # An import is flat, so gates that the elements of this array have in common are merged.
+        share = 0.04 if name == "gnb-systolic-2d" else 0.03
+        assert again["area_ge"] == pytest.approx(original["area_ge"], rel=share), name
         assert again["cpd_ns"] == pytest.approx(original["cpd_ns"], rel=0.1), name

@@ -61,8 +61,11 @@ std::optional<std::vector<Observation>> observe_all(const Pinout& pinout, const 
 }  // namespace
 
 Baseline::Baseline(const Pinout& pins, const Sample& sample) : pinout(pins) {
-    for (const auto& [name, pin] : pinout.operands) adapter.feeds[name] = Adapter::Feed::both;
     adapter.lead_clocks = pinout.init || pinout.held.contains("start") ? 1 : 0;
+    // The module must not see its operands before it is asked for anything.
+    const bool is_late = adapter.lead_clocks > 0 && !pinout.init;
+    for (const auto& [name, pin] : pinout.operands)
+        adapter.feeds[name] = is_late ? Adapter::Feed::stored : Adapter::Feed::both;
     adapter.end = pinout.done ? Adapter::End::rise : Adapter::End::counted;
     if (!pinout.done && pinout.held.contains("start"))
         throw Infeasible("hold: without a done to wait for, give start a value in 'tie' instead");

@@ -56,6 +56,7 @@ private:
     /// Each operation is loaded so many clocks after the `done` of the one before.
     bool follows(const Adapter& adapter, int pause_clocks) const {
         std::vector<Rig::Load> loads;
+        loads.reserve(baseline_.observations.size());
         for (const Observation& operation : baseline_.observations)
             loads.push_back({&operation, operation.latency + delay(adapter) + 1 + pause_clocks});
         return passes(adapter, loads);

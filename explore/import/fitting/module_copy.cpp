@@ -160,7 +160,7 @@ void ModuleCopy::copy_group(const std::vector<Net>& gates, const std::vector<Net
         for (Net& input : gate.inputs) input = renamed.at(input);
     }
     for (const Net net : exits) network.outputs.push_back(renamed.at(net));
-    place(exits, circuit::network(std::move(network), word_of(inputs)));
+    place(exits, circuit::network(std::move(network), word_of(inputs)).named("logic"));
 }
 
 void ModuleCopy::update(const Register& reg, Word power_up) {

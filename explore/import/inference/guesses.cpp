@@ -134,6 +134,7 @@ struct PortUse {
     bool level;
     int surprise;
     bool is_held = false;
+    bool is_doubtful = false;
 };
 
 std::vector<PortUse> uses_of_input(const Module& module, const PortWord& word) {
@@ -157,13 +158,17 @@ std::vector<PortUse> uses_of_input(const Module& module, const PortWord& word) {
                               {"start", active, as_start},
                               {"start", active, as_start + 3, true},
                               {"init", active,
-                               resets            ? 9
+                               resets            ? 4
                                : clears || loads ? 3
                                                  : 6},
                               {"", active, enables || accepts ? 2 : 6},
                               {"", !active, clears ? 2 : 6}};
     for (std::size_t i = 0; i < 3; ++i)
         uses.push_back({uses[i].role, !active, uses[i].surprise + 2, uses[i].is_held});
+    for (PortUse& use : uses) {
+        use.is_doubtful =
+            resets ? use.role != "rst" : starts && (use.role == "rst" || use.level != active);
+    }
     return uses;
 }
 
@@ -173,8 +178,9 @@ std::vector<Guess> with_each_use(const std::vector<Guess>& before, const PortWor
     for (const Guess& guess : before) {
         for (const PortUse& use : uses) {
             if (guess.file.conventions.ports.contains(use.role)) continue;
-            Conventions& conventions =
-                all.emplace_back(guess.file, guess.surprise + use.surprise).file.conventions;
+            Conventions& conventions = all.emplace_back(guess.file, guess.surprise + use.surprise,
+                                                        guess.is_doubtful || use.is_doubtful)
+                                           .file.conventions;
             if (use.role.empty()) {
                 conventions.ties[word.name] = Bits(1, use.level ? 1 : 0);
             } else {
@@ -197,7 +203,10 @@ std::vector<Guess> with_each_done(const std::vector<Guess>& before, std::vector<
     // One that never rises is a fault to report, and no reason to take another.
     const bool is_named = std::ranges::any_of(outputs, ends);
     std::vector<Guess> all = is_named ? std::vector<Guess>() : before;
-    for (Guess& guess : all) guess.surprise += outputs.empty() ? 0 : 5;
+    for (Guess& guess : outputs.empty() ? std::span<Guess>() : all) {
+        guess.surprise += 5;
+        guess.is_doubtful = true;
+    }
     for (const PortWord& word : outputs) {
         if (is_named && !ends(word)) continue;
         const bool active = word.is_active_low() == word.suggests({"busy"});

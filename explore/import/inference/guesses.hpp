@@ -9,6 +9,9 @@ struct Guess {
     DesignFile file;
     /// How far it goes against the names.
     int surprise = 0;
+    /// It could make a faulty design work, as a reset before each operation can, so it needs the
+    /// user's word.
+    bool is_doubtful = false;
 };
 
 /// Completes the operation, m and the ports of `given` in every likely way, the least surprising

@@ -18,6 +18,7 @@ enum class Standing : std::uint8_t { fails, wrong, wrong_in_its_field, right_onc
 struct Judgement {
     Standing standing = Standing::fails;
     Inference inference;
+    bool is_mostly_right = false;
 };
 
 /// The keys that give its ports and ties again.
@@ -28,6 +29,18 @@ arch::Settings keys_of(const DesignFile& file) {
         keys["tie." + theirs] =
             value.bit_length() > 1 ? value.to_hex() : std::to_string(value.bit_length());
     std::erase_if(keys, [](const auto& key) { return key.second.empty(); });
+    return keys;
+}
+
+/// The keys that turn the other reading into this one.
+arch::Settings keys_apart(const DesignFile& file, const DesignFile& other) {
+    arch::Settings keys = keys_of(file);
+    keys["op"] = file.op;
+    if (!keys.contains("done") && keys_of(other).contains("done")) keys["done"] = "";
+    for (const auto& [key, value] : keys_of(other)) {
+        if (keys.contains(key) && keys[key] == value) keys.erase(key);
+    }
+    if (file.op == other.op) keys.erase("op");
     return keys;
 }
 
@@ -126,13 +139,15 @@ Judgement judge_claim(const Module& module, DesignFile file, const FieldClaim& c
         adapter = fitted.adapter;
         if (!fitted.can_repeat && fault.empty()) {
             standing = Standing::right_once;
-            fault =
-                "the design is right once, and goes wrong on a second operation. If it is meant to "
-                "be reset before each, give init=PORT with its reset";
+            fault = "the design is right once, and goes wrong on a later operation";
         }
     }
     NamedValues<std::string> rows = findings(file, baseline, adapter);
-    return {standing, {std::move(file), std::move(rows), fault}};
+    std::size_t right = 0;
+    for (std::size_t i = 0; i < sample.expected.size(); ++i)
+        right += baseline.observations[i].results == sample.expected[i] ? 1 : 0;
+    return {
+        standing, {std::move(file), std::move(rows), fault}, 2 * right > sample.expected.size()};
 }
 
 Judgement judge(const Module& module, const DesignFile& file, std::optional<bool> is_reflected) {
@@ -154,16 +169,14 @@ Judgement judge(const Module& module, const DesignFile& file, std::optional<bool
     return best;
 }
 
-[[noreturn]] void ask_which(const DesignFile& one, const DesignFile& other) {
-    arch::Settings first = keys_of(one);
-    arch::Settings second = keys_of(other);
-    first["op"] = one.op;
-    second["op"] = other.op;
-    for (const auto& [key, value] : arch::Settings(first)) {
-        if (second.contains(key) && second[key] == value) first.erase(key), second.erase(key);
-    }
-    throw BadInput(fmt::format("the design works in two ways; give either {} or {}",
-                               as_words(first), as_words(second)));
+/// Both a square and an inverse take 1 to 1, so only the other results tell them apart.
+Judgement judge_guess(const Module& module, const DesignFile& given, const DesignFile& file,
+                      std::optional<bool> is_reflected) {
+    Judgement judgement = judge(module, file, is_reflected);
+    if (judgement.standing == Standing::fails || judgement.is_mostly_right || !given.op.empty() ||
+        models::find_operation(file.op).inputs.size() > 1)
+        return judgement;
+    return {.inference = {.fault = "it neither squares nor inverts; give op=OP and poly=..."}};
 }
 
 /// So many take a few seconds if none of them ever ends.
@@ -179,17 +192,29 @@ Inference infer(const Module& module, const DesignFile& given, std::optional<boo
     std::vector<Guess> all = guesses(module, given);
     all.resize(
         std::min(all.size(), affordable_guesses(module, std::stoi(all.at(0).file.field.at("m")))));
-    Judgement best = judge(module, all.front().file, is_reflected);
-    int best_surprise = all.front().surprise;
-    for (const auto& [file, surprise] : std::span(all).subspan(1)) {
-        if (best.standing == Standing::right && surprise > best_surprise) break;
-        Judgement judgement = judge(module, file, is_reflected);
-        if (judgement.standing == Standing::right && best.standing == Standing::right)
-            ask_which(best.inference.file, file);
+    std::ranges::stable_partition(all, std::not_fn(&Guess::is_doubtful));
+    const Guess* chosen = &all.front();
+    Judgement best = judge_guess(module, given, chosen->file, is_reflected);
+    for (const Guess& guess : std::span(all).subspan(1)) {
+        if (best.standing == Standing::right &&
+            (guess.is_doubtful || guess.surprise > chosen->surprise))
+            break;
+        Judgement judgement = judge_guess(module, given, guess.file, is_reflected);
+        if (guess.is_doubtful) {
+            if (judgement.standing != Standing::right) continue;
+            best.inference.fault += fmt::format(". It works with {}; give that if it is meant so",
+                                                as_words(keys_apart(guess.file, chosen->file)));
+            break;
+        }
+        if (judgement.standing == Standing::right && best.standing == Standing::right) {
+            throw BadInput(fmt::format("the design works in two ways; give either {} or {}",
+                                       as_words(keys_apart(chosen->file, guess.file)),
+                                       as_words(keys_apart(guess.file, chosen->file))));
+        }
         // A wrong result is no evidence for a guess that the names speak against.
         if (judgement.standing <= std::max(best.standing, Standing::wrong)) continue;
         best = std::move(judgement);
-        best_surprise = surprise;
+        chosen = &guess;
     }
     if (best.standing == Standing::fails) throw BadInput(best.inference.fault);
     std::erase_if(best.inference.file.conventions.ports, [&](const auto& port) {

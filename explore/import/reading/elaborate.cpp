@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include <fmt/format.h>
 #include <boost/algorithm/string.hpp>
 
@@ -41,11 +43,13 @@ opt_clean
 write_json {0}gfsim_gates.json
 )";
 
-/// From a list such as "2 modules:\n  mult\n  test".
+/// From a list such as "2 modules:\n  mult\n  test", or from warnings that there are none.
 std::vector<std::string> listed_modules(const std::string& list) {
     std::vector<std::string> names;
-    boost::split(names, list.substr(list.find(':') + 1), boost::is_space());
-    std::erase(names, "");
+    std::istringstream lines(list);
+    for (std::string line; std::getline(lines, line);) {
+        if (line.starts_with("  ")) names.emplace_back(trim(line));
+    }
     return names;
 }
 
@@ -137,7 +141,7 @@ private:
             staged_.workspace().read("gfsim_gates.json"),
             [&](std::string text) { return staged_.in_users_terms(std::move(text)); });
         module.name = top_;
-        return {std::move(module), digest, sources_.reader};
+        return {std::move(module), digest, sources_.reader, parameters_};
     }
 
     void read_words(const Reader& reader, const ModuleParameters& parameters) const {
@@ -169,7 +173,10 @@ private:
     }
 
     void require_small_enough() const {
-        const JsonNode sizes = parse_json(staged_.workspace().read("gfsim_sizes"), "Yosys's sizes");
+        // Yosys 0.23 prints a deep hierarchy as plain text, in the midst of its JSON.
+        const std::string text = staged_.workspace().read("gfsim_sizes");
+        const JsonNode sizes =
+            parse_json("{" + text.substr(text.rfind(R"("design":)")), "Yosys's sizes");
         const double gates = gates_of_words(sizes.at("design"));
         if (gates <= max_imported_gates) return;
         throw BadInput(
@@ -192,27 +199,6 @@ private:
     std::string top_;
 };
 
-/// A parameter keeps the source's own default if that has its value. Yosys may read the two
-/// differently, and the user's flow has the source's.
-Elaboration with_least_overridden(const Sources& sources, const ModuleParameters& parameters) {
-    for (ModuleParameters overridden; overridden != parameters;) {
-        std::optional<Elaboration> read;
-        try {
-            read = Elaborator(sources, overridden).run();
-        } catch (const BadInput&) {
-            break;  // The defaults may be placeholders.
-        }
-        const std::size_t before = overridden.size();
-        for (const auto& [name, value] : parameters) {
-            const auto own = read->module.parameters.find(name);
-            if (own == read->module.parameters.end() || own->second != value)
-                overridden[name] = value;
-        }
-        if (overridden.size() == before) return std::move(*read);
-    }
-    return Elaborator(sources, parameters).run();
-}
-
 }  // namespace
 
 Elaboration elaborate(const Sources& sources, const ModuleParameters& parameters) {
@@ -221,12 +207,29 @@ Elaboration elaborate(const Sources& sources, const ModuleParameters& parameters
     if (extension == ".vhd" || extension == ".vhdl")
         throw BadInput(printable(first.string()) +
                        ": gfsim reads no VHDL; 'ghdl synth --out=verilog' converts it");
-    if (extension != ".slp" && extension != ".txt") 
-        return with_least_overridden(sources, parameters);
+    if (extension != ".slp" && extension != ".txt") return Elaborator(sources, parameters).run();
     if (sources.files.size() > 1 || !parameters.empty())
         throw BadInput("a straight-line program is one file, and has no parameters");
     const std::string bytes = read_file(first, max_source_bytes);
     return {read_straight_line(bytes, printable(first.string())), Digest::of(bytes)};
+}
+
+Elaboration elaborate_sparingly(const Sources& sources, const ModuleParameters& parameters) {
+    for (ModuleParameters overridden; overridden != parameters;) {
+        Elaboration read;
+        try {
+            read = elaborate(sources, overridden);
+        } catch (const BadInput&) {
+            break;  // The defaults may be placeholders.
+        }
+        for (const auto& [name, value] : parameters) {
+            const auto own = read.module.parameters.find(name);
+            if (own == read.module.parameters.end() || own->second != value)
+                overridden[name] = value;
+        }
+        if (overridden == read.overridden) return read;
+    }
+    return elaborate(sources, parameters);
 }
 
 }  // namespace gfsim::explore

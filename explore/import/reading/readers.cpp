@@ -28,10 +28,9 @@ std::map<std::string, std::string> webassembly_environment() {
 
 bool has_slang(const Tool& tool, const Workspace& workspace) {
     try {
-        return workspace
-                   .run(tool, {"-h", "read_slang"}, reading_limit_seconds,
-                        webassembly_environment())
-                   .find("--single-unit") != std::string::npos;
+        const std::string commands =
+            workspace.run(tool, {"-p", "help"}, reading_limit_seconds, webassembly_environment());
+        return boost::contains(commands, "read_slang");
     } catch (const std::runtime_error&) {
         return false;
     }

@@ -80,17 +80,21 @@ private:
             }
             const std::string stem =
                 boost::trim_right_copy_if(word.substr(0, colon), boost::is_digit());
-            const auto first = parse_integer(word.substr(stem.size(), colon - stem.size()));
-            const auto last = word.substr(colon + 1).starts_with(stem)
-                                  ? parse_integer(word.substr(colon + 1 + stem.size()))
-                                  : std::nullopt;
-            if (!first || !last || *last < 0) refuse(quote(word) + " is no range such as A0:A7");
-            const std::int64_t count = std::abs(*last - *first);
+            const auto number_in = [&](const std::string& name) {
+                const std::int64_t number =
+                    name.starts_with(stem) ? parse_integer(name.substr(stem.size())).value_or(-1)
+                                           : -1;
+                if (number < 0) refuse(quote(word) + " is no range such as A0:A7");
+                return number;
+            };
+            const std::int64_t first = number_in(word.substr(0, colon));
+            const std::int64_t last = number_in(word.substr(colon + 1));
+            const std::int64_t count = std::abs(last - first);
             if (count >=
                 max_ports - std::ssize(names) - std::ssize(cells_.ports) - std::ssize(outputs_))
                 refuse(fmt::format("a program can have at most {} inputs and outputs", max_ports));
             for (std::int64_t i = 0; i <= count; ++i)
-                names.push_back(stem + std::to_string(*first + (*last < *first ? -i : i)));
+                names.push_back(stem + std::to_string(first + (last < first ? -i : i)));
         }
         return names;
     }
@@ -99,6 +103,7 @@ private:
         const auto found = instructions.find(keyword);
         if (found == instructions.end()) {
             std::vector<std::string> known;
+            known.reserve(instructions.size());
             for (const auto& [name, instruction] : instructions) known.push_back(name);
             refuse(unknown_name("gate", keyword, known));
         }

@@ -1,7 +1,7 @@
 #include "explore/import/reading/yosys_json.hpp"
 
 #include <fmt/core.h>
-#include <rapidjson/document.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -13,12 +13,22 @@ namespace gfsim::explore {
 namespace {
 
 using circuit::GateKind;
-using JsonValue = rapidjson::Value;
+// Unordered, since a netlist's objects have very many members.
+using JsonValue = nlohmann::json;
+using Member = JsonValue::object_t::value_type;
+
+const JsonValue::object_t& members_at(const JsonValue& object, const char* key) {
+    return object.at(key).get_ref<const JsonValue::object_t&>();
+}
+
+const std::string& text_of(const JsonValue& text) {
+    return text.get_ref<const std::string&>();
+}
 
 std::string_view text_at(const JsonValue& object, const char* key) {
-    const auto member = object.FindMember(key);
-    return member != object.MemberEnd() && member->value.IsString() ? member->value.GetString()
-                                                                    : "";
+    const auto member = object.find(key);
+    if (member == object.end() || !member->is_string()) return "";
+    return text_of(*member);
 }
 
 /// Empty for a value that a design file cannot give back with its type.
@@ -44,20 +54,20 @@ public:
     }
 
     Module read() {
-        for (const auto& net : top_["netnames"].GetObject()) note_name(net);
+        for (const auto& net : members_at(top_, "netnames")) note_name(net);
         origins_.resize(std::max<std::size_t>(origins_.size(), circuit::first_input_net));
         cells_.wire_count = origins_.size();
-        for (const auto& port : top_["ports"].GetObject()) add_port(port);
-        for (const auto& cell : top_["cells"].GetObject()) add_cell(cell.value);
+        for (const auto& port : members_at(top_, "ports")) add_port(port);
+        for (const auto& cell : members_at(top_, "cells")) add_cell(cell.second);
         std::ranges::stable_sort(cells_.flip_flops, {}, [&](const Cells::FlipFlop& flip_flop) {
             const Origin& origin = origins_[flip_flop.output];
             return std::tuple(std::string_view(flip_flop.pins.register_name), origin.bit);
         });
         Module module = module_of(cells_);
-        if (!top_.HasMember("parameter_default_values")) return module;
-        for (const auto& parameter : top_["parameter_default_values"].GetObject()) {
-            const std::string text = parameter_text(parameter.value.GetString());
-            if (!text.empty()) module.parameters[parameter.name.GetString()] = text;
+        if (!top_.contains("parameter_default_values")) return module;
+        for (const auto& parameter : members_at(top_, "parameter_default_values")) {
+            const std::string text = parameter_text(text_of(parameter.second));
+            if (!text.empty()) module.parameters[parameter.first] = text;
         }
         return module;
     }
@@ -65,7 +75,7 @@ public:
 private:
     /// The best name that a wire has, and the cell that drives it.
     struct Origin {
-        const JsonValue::Member* net = nullptr;
+        const Member* net = nullptr;
         int bit = 0;
         char initial = 'x';
         const JsonValue* cell = nullptr;
@@ -73,21 +83,20 @@ private:
 
     /// Yosys numbers its wires from 2.
     static Cells::Wire wire_of(const JsonValue& bit) {
-        if (bit.IsUint()) return bit.GetUint() + 1;
-        const char level = *bit.GetString();
+        if (bit.is_number()) return bit.get<Cells::Wire>() + 1;
+        const char level = text_of(bit).front();
         return level == '0' ? circuit::low_net : level == '1' ? circuit::high_net : undefined_net;
     }
 
     /// The script marks the wires that clocked processes assign.
-    static auto rank(const JsonValue::Member& net) {
-        return std::tuple(net.value["hide_name"].GetInt(),
-                          !net.value["attributes"].HasMember("is_register"),
-                          net.name.GetStringLength());
+    static auto rank(const Member& net) {
+        return std::tuple(net.second["hide_name"].get<int>(),
+                          !net.second["attributes"].contains("is_register"), net.first.size());
     }
 
-    void note_name(const JsonValue::Member& net) {
-        const std::string_view initial = text_at(net.value["attributes"], "init");
-        for (int bit = 0; const JsonValue& number : net.value["bits"].GetArray()) {
+    void note_name(const Member& net) {
+        const std::string_view initial = text_at(net.second["attributes"], "init");
+        for (int bit = 0; const JsonValue& number : net.second["bits"]) {
             const Cells::Wire wire = wire_of(number);
             origins_.resize(std::max<std::size_t>(origins_.size(), wire + 1));
             Origin& origin = origins_[wire];
@@ -104,12 +113,12 @@ private:
         if (wire >= origins_.size() || origins_[wire].net == nullptr) return "a signal";
         const auto& [net, bit, initial, cell] = origins_[wire];
         std::string_view source = cell != nullptr ? text_at((*cell)["attributes"], "src") : "";
-        if (place_in(source).empty()) source = text_at(net->value["attributes"], "src");
-        const bool is_word = net->value["bits"].Size() > 1;
-        return place_in(source) + (net->value["hide_name"].GetInt() != 0
-                                       ? "a signal"
-                                       : (is_word ? fmt::format("bit {} of ", bit) : "") +
-                                             quote(net->name.GetString()));
+        if (place_in(source).empty()) source = text_at(net->second["attributes"], "src");
+        const bool is_word = net->second["bits"].size() > 1;
+        return place_in(source) +
+               (net->second["hide_name"].get<int>() != 0
+                    ? "a signal"
+                    : (is_word ? fmt::format("bit {} of ", bit) : "") + quote(net->first));
     }
 
     /// "file:line: " of the innermost of "file:line.column-line.column|..." that is the user's.
@@ -124,13 +133,13 @@ private:
         return "";
     }
 
-    void add_port(const JsonValue::Member& port) {
-        const std::string_view direction = text_at(port.value, "direction");
+    void add_port(const Member& port) {
+        const std::string_view direction = text_at(port.second, "direction");
         if (direction == "inout")
             throw BadInput(fmt::format("the port {} is an inout; gfsim takes inputs and outputs",
-                                       quote(port.name.GetString())));
-        cells_.ports.push_back({port.name.GetString(), direction == "input"});
-        for (const JsonValue& bit : port.value["bits"].GetArray())
+                                       quote(port.first)));
+        cells_.ports.push_back({port.first, direction == "input"});
+        for (const JsonValue& bit : port.second["bits"])
             cells_.ports.back().nets.push_back(wire_of(bit));
     }
 
@@ -142,7 +151,7 @@ private:
         const std::string_view type = text_at(cell, "type");
         const JsonValue& pins = cell["connections"];
         const auto pin = [&](const char* name) {
-            return pins.HasMember(name) ? wire_of(pins[name][0]) : circuit::low_net;
+            return pins.contains(name) ? wire_of(pins[name][0]) : circuit::low_net;
         };
         if (const auto kind = gate_kinds.find(type); kind != gate_kinds.end()) {
             origins_[pin("Y")].cell = &cell;
@@ -152,7 +161,7 @@ private:
                                     kind->second == GateKind::mux2
                                         ? std::array{pin("S"), pin("B"), a}
                                         : std::array{a, pin("B"), circuit::low_net}});
-        } else if (type.starts_with("$_") && pins.HasMember("Q")) {
+        } else if (type.starts_with("$_") && pins.contains("Q")) {
             origins_[pin("Q")].cell = &cell;
             add_flip_flop(type, pin);
         } else if (!type.starts_with("$scopeinfo")) {
@@ -178,7 +187,7 @@ private:
         const Origin& origin = origins_[output];
         Cells::FlipFlop flip_flop{
             {.register_name =
-                 origin.net->value["hide_name"].GetInt() != 0 ? "" : origin.net->name.GetString(),
+                 origin.net->second["hide_name"].get<int>() != 0 ? "" : origin.net->first,
              .data = pin("D"),
              .has_initial = origin.initial == '0' || origin.initial == '1',
              .initial = origin.initial == '1'},
@@ -220,14 +229,12 @@ private:
 
 }  // namespace
 
-Module read_yosys_json(std::string json,
+Module read_yosys_json(const std::string& json,
                        const std::function<std::string(std::string)>& in_users_terms) {
-    rapidjson::Document document;
-    if (document.ParseInsitu(json.data()).HasParseError())
-        throw std::runtime_error("Yosys has written a netlist that is not JSON");
-    for (const auto& module : document["modules"].GetObject()) {
-        if (module.value["attributes"].HasMember("top"))
-            return NetlistReader(module.value, in_users_terms).read();
+    const JsonValue document = JsonValue::parse(json);
+    for (const auto& module : members_at(document, "modules")) {
+        if (module.second["attributes"].contains("top"))
+            return NetlistReader(module.second, in_users_terms).read();
     }
     throw BadInput("the sources hold no module with a body");
 }

@@ -15,6 +15,8 @@ module parallel #(parameter M = 8, parameter [M-1:0] TAIL = 8'h1b) (
     end
 `ifdef RARE_FAULT
     if (x == `RARE_FAULT) z[3] = ~z[3];
+`elsif UNDEFINED_AT
+    z = z ^ (x == `UNDEFINED_AT ? {M{1'bx}} : {M{1'b0}});
 `endif
   end
 endmodule
