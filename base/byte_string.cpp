@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstring>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -32,16 +33,17 @@ std::string print_bytes(const Bits& bytes) {
 }
 
 Bits bytes_reversed(const Bits& bytes) {
-    Bits reversed(bytes.width());
-    for (int bit = 0; bit < bytes.width(); ++bit)
-        reversed.set(bit, bytes[(bytes.width() - 1 - bit) ^ 7]);
+    Bits reversed = bytes;
+    std::ranges::reverse(std::as_writable_bytes(reversed.mutable_words()).first(bytes.width() / 8));
     return reversed;
 }
 
 std::vector<Bits> blocks_of(const Bits& message, int block_bits) {
     std::vector blocks(message.width() / block_bits, Bits(block_bits));
-    for (int bit = 0; bit < message.width(); ++bit)
-        blocks[bit / block_bits].set(bit % block_bits, message[bit]);
+    for (auto rest = std::as_bytes(message.words()); Bits & block : blocks) {
+        std::memcpy(block.mutable_words().data(), rest.data(), block_bits / 8);
+        rest = rest.subspan(block_bits / 8);
+    }
     return blocks;
 }
 

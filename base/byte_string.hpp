@@ -19,7 +19,7 @@ std::string print_bytes(const Bits& bytes);
 /// The first byte becomes the last.
 Bits bytes_reversed(const Bits& bytes);
 
-/// From the lowest bits up. The width is a multiple of `block_bits`.
+/// From the lowest bits up. The width is a multiple of `block_bits`, and that of 8.
 std::vector<Bits> blocks_of(const Bits& message, int block_bits);
 
 }  // namespace gfsim

@@ -11,7 +11,8 @@ using namespace circuit;
 Word product_ends(Builder& c, Word starts, const HashControl::Shape& shape) {
     if (shape.is_pipelined) {
         const Register tokens = c.reg("tokens", shape.product_clocks).reset_to(0);
-        return tokens.next(resize(circuit::concat({starts, tokens}), tokens.width()))[tokens.width() - 1];
+        return tokens.next(
+            resize(circuit::concat({starts, tokens}), tokens.width()))[tokens.width() - 1];
     }
     Builder inner("product_timer");
     const Timer timer(inner, shape.product_clocks - 1);
@@ -67,21 +68,26 @@ HashControl::HashControl(Builder& c, const Protocol::Stream& stream, const Shape
 
     // A message ends with one step for each way, which leaves no sum live.
     const Register ending = c.reg("ending", ways + 1);
-    const Word ready = (absorbing & oldest_is_whole).named("ready");
+    // With a way for each clock of a product, the oldest is always whole in time.
+    const Word ready = ways >= shape.product_clocks ? Word(absorbing)
+                                                    : (absorbing & oldest_is_whole).named("ready");
     const Word takes_block = ready & valid;
-    const Word seeds = ways > 1 ? keying | seeding : c.zeros(1);
+    // The steps that the core takes by itself are decided a clock ahead, which keeps them off the
+    // path from tvalid.
+    const Register may_fold = flag("may_fold");
+    const Register steps_alone = flag("steps_alone");
     const Word is_seeded = ways > 1 ? seeding & live[ways - 2] : c.zeros(1);
-    const Word feeds = (takes_block | seeds).named("feeds");
-    const Word may_fold = folding & all_are_whole;
+    const Word seeds = ways > 1 ? keying ^ seeding : c.zeros(1);
     const Word fold_step = (may_fold & ~ending[ways]).named("fold_step");
     const Word has_folded = may_fold & ending[ways];
-    const Word step = (feeds | fold_step).named("step");
+    const Word feeds = (takes_block ^ seeds).named("feeds");
+    const Word step = (takes_block ^ steps_alone).named("step");
     const Word issues = step & live[ways - 1];
 
     live.when(step, resize(circuit::concat({feeds, live}), ways));
     awaits.next(select(takes_block, resize(circuit::concat({live[ways - 1], unserved}), ways),
                        unserved ^ place(fold_step & live[ways - 1], ways - 1, ways)));
-    ending.when(~folding, 1).when(all_are_whole, shift_up(ending, 1));
+    ending.when(~folding, 1).when(may_fold, shift_up(ending, 1));
     const Word started = in_turn(c, issues, shape.multipliers());
     ends.drive(product_ends(c, started, shape));
 
@@ -90,8 +96,14 @@ HashControl::HashControl(Builder& c, const Protocol::Stream& stream, const Shape
     const Word message_ends = takes_block & last;
     const Word stays_free = is_free & ~key_valid;
     idle.next((stays_free & ~begins) | (ways > 1 ? storing : keying));
-    keying.next(is_free & key_valid);
-    seeding.next(seeds & ~is_seeded);
+    const Word will_key = is_free & key_valid;
+    const Word will_seed = seeds & ~is_seeded;
+    const Word will_fold = folding & ~may_fold & all_are_whole;
+    keying.next(will_key);
+    seeding.next(will_seed);
+    may_fold.next(will_fold);
+    steps_alone.next(
+        circuit::sum({ways > 1 ? will_key : c.zeros(1), will_seed, will_fold & ~ending[ways]}));
     absorbing.next((stays_free & begins) | (absorbing & ~message_ends));
     folding.next(either({message_ends, is_seeded, folding & ~has_folded}));
     landing.next(has_folded);
@@ -108,7 +120,8 @@ HashControl::HashControl(Builder& c, const Protocol::Stream& stream, const Shape
     takes_blocks = absorbing;
     takes_key = keying;
     shifts = delayed("shifts", repeat(step, ways));
-    lands = delayed("lands", select(step, shift_up(served, 1), served));
+    // No product ends in a step that the core takes by itself.
+    lands = delayed("lands", select(takes_block, shift_up(served, 1), served));
     completes_oldest = delayed("completes_oldest", served[ways - 1]);
     folds = delayed("folds", folding);
     stores_power = storing;

@@ -8,7 +8,7 @@
 //     after block n     result = (...(S_(n-w+1)·H + S_(n-w+2))·H + ... + S_n)·H
 //
 // H^w is the result of the message 1, 0, ..., 0, which the core gives itself after each key. With
-// products of L clocks, the interval is max(1, L/w) and the latency (w + 1)·L + 1.
+// products of L clocks, the interval is max(1, L/w) and the latency (w + 1)(L + 1) + 1.
 //
 // POLYVAL is GHASH with the bytes reversed and the key multiplied by x: RFC 8452, appendix A.
 

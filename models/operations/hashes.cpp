@@ -21,10 +21,11 @@ Bits ghash_product(const Bits& x, const Bits& y) {
     std::uint64_t high = v.words()[1];
     std::array<std::uint64_t, 2> z{};
     for (int i = 0; i < hash_block_bits; ++i) {
-        if (x[i ^ 7]) z = {z[0] ^ low, z[1] ^ high};
-        const bool overflows = (low & 1) != 0;
+        const std::uint64_t adds = -static_cast<std::uint64_t>(x[i ^ 7]);
+        z = {z[0] ^ (low & adds), z[1] ^ (high & adds)};
+        const std::uint64_t overflows = -(low & 1);
         low = low >> 1 | high << 63;
-        high = high >> 1 ^ (overflows ? r : 0);
+        high = high >> 1 ^ (r & overflows);
     }
     return bytes_reversed(Bits::from_words(hash_block_bits, z));
 }

@@ -43,7 +43,9 @@ TEST_CASE("the outputs of a design with a secret are zero except while done is h
     models::Generator generator(1);
     std::vector<const arch::Architecture*> architectures = arch::architectures();
     std::erase_if(architectures, [](const auto* one) {
-        return models::find_operation(one->op).secret_inputs.empty();
+        // The suite that every design goes through holds a stream to the same.
+        const models::Operation& operation = models::find_operation(one->op);
+        return operation.secret_inputs.empty() || !operation.streamed_input.empty();
     });
     REQUIRE(architectures.size() == 6);
     architectures.push_back(&users_own);

@@ -127,9 +127,9 @@ private:
             if ((step.strobes >> i & 1) == 0) enables[i] = TLM_BYTE_DISABLED;
         }
         ReusedPayload payload;
-        Payload& request =
-            payload.prepare(is_write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND,
-                            step.address - step.address % enables.size(), &step.value, enables.size());
+        Payload& request = payload.prepare(
+            is_write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND,
+            step.address - step.address % enables.size(), &step.value, enables.size());
         request.set_byte_enable_ptr(enables.data());
         request.set_byte_enable_length(enables.size());
         sc_time delay;
@@ -142,7 +142,8 @@ private:
     }
 
     void disagree(const std::string& how) {
-        if (disagreement.empty()) disagreement = how + " at edge " + std::to_string(master_.edges());
+        if (disagreement.empty())
+            disagreement = how + " at edge " + std::to_string(master_.edges());
     }
 
     circuit::Circuit circuit_;
@@ -167,7 +168,7 @@ TEST_CASE("the circuit and the accelerator give random accesses the same answers
         {"pb-digit-serial", {{"m", "163"}, {"d", "32"}}},  // three words in a register
         {"gnb-exp", {{"m", "5"}}},                         // a secret
         {"pb-karatsuba", {{"m", "8"}, {"stages", "3"}}},   // no queues on a bus
-        {"pb-almost-inverse", {{"m", "9"}}, 12},           // some operands time out
+        {"pb-almost-inverse", {{"m", "9"}}, 7},            // some operands time out
     };
     const std::vector<std::pair<std::string, int>> buses{
         {"axi4-lite", 32}, {"axi4-lite", 64}, {"apb", 8}, {"apb", 16}, {"apb", 32}};
@@ -198,9 +199,8 @@ TEST_CASE("the circuit and the accelerator give random accesses the same answers
 }
 
 TEST_CASE("two clocks of reset on a bus clear a secret from its buffer, and the core's copy") {
-    const arch::Design design =
-        GENERATE(on_bus("gnb-exp", {{"m", "11"}}, "apb", 32),
-                 on_bus("ecc", {{"curve", "B-163"}}, "axi4-lite", 32));
+    const arch::Design design = GENERATE(on_bus("gnb-exp", {{"m", "11"}}, "apb", 32),
+                                         on_bus("ecc", {{"curve", "B-163"}}, "axi4-lite", 32));
     const Hardware hardware(design);
     const circuit::Block& top = hardware.whole().top();
     const auto registers_after = [&](std::uint64_t secret, int resets) {
@@ -213,6 +213,7 @@ TEST_CASE("two clocks of reset on a bus clear a secret from its buffer, and the 
         master.edge();  // loads the core
         for (int i = 0; i < resets; ++i) master.run({BusStep::Kind::reset});
         std::vector<Bits> values;
+        values.reserve(hardware.whole().registers().size());
         for (int i = 0; i < std::ssize(hardware.whole().registers()); ++i)
             values.push_back(engine.register_value(i));
         return values;

@@ -141,7 +141,10 @@ async def finish(bus):
 
 
 async def results(bus):
-    return {name: await bus.read(address, REGISTER_BYTES) for name, address in OUTPUT_AT.items()}
+    return {
+        name: await bus.read(address, 8 if name == "infinity" else REGISTER_BYTES)
+        for name, address in OUTPUT_AT.items()
+    }
 
 
 @bench

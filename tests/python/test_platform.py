@@ -37,13 +37,13 @@ def test_area_covers_all_instances(gfsim):
     assert three["latency_cycles"] == one["latency_cycles"]
 
 
-def test_a_32_bit_bus_gains_nothing_beyond_d_10(gfsim, root, tmp_path):
+def test_a_32_bit_axi_bus_gains_nothing_beyond_d_5(gfsim, root, tmp_path):
     config = root / "configs/sweeps/bus-width.json"
     assert gfsim("sweep", config, "--out", tmp_path, "--no-report").returncode == 0
     with (tmp_path / "results.csv").open() as file:
         rows = [r for r in csv.DictReader(file) if (r["bus.width"], r["instances"]) == ("32", "2")]
-    assert min(int(r["d"]) for r in rows if float(r["bus_utilization"]) == 1) == 10
-    assert max(int(r["d"]) for r in rows if r["pareto"] == "true") == 10
+    assert min(int(r["d"]) for r in rows if float(r["bus_utilization"]) == 1) == 5
+    assert max(int(r["d"]) for r in rows if r["pareto"] == "true") == 5
 
 
 @pytest.mark.parametrize(("d", "latency"), [(1, 163), (32, 6), (162, 2), (163, 1)])
