@@ -1,5 +1,5 @@
-add_executable(bench_simulation simulation_speed.cpp)
-target_link_libraries(bench_simulation PRIVATE gfsim::explore)
+add_executable(bench_cases cases.cpp)
+target_link_libraries(bench_cases PRIVATE gfsim::explore)
 
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_library(NTL_LIBRARY ntl REQUIRED)

@@ -1,86 +1,88 @@
-"""gfsim beside Verilator, Yosys and OpenSTA, and beside OpenSSL and NTL, in CPU time."""
+"""gfsim beside Verilator, Yosys and OpenSTA, and beside OpenSSL and NTL."""
 
 import json
+import os
+import shlex
 import statistics
 import tempfile
 from collections.abc import Callable, Iterator
-from functools import partial
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from measure import GFSIM, PROGRAMS, ROOT, figure, measure, print_table
+from designs import netlist
+from measure import GFSIM, PROGRAMS, ROOT, ROUNDS, figure, in_turns, measure, print_table, times
 from verilator_peer import build_peer
 
-DESIGNS = [
-    "gnb-dl-pipo m=163 d=8",
-    "gnb-dl-pipo m=409 d=13",
-    "gnb-dl-pipo m=571 d=32",
-    "gnb-systolic-2d m=409 d=16",
-    "pb-digit-serial m=233 d=16",
-    "onb2-hybrid m=233 d=59",
-    "pb-karatsuba m=233",
-    "ecc curve=B-233",
-    "pairing m=239",
-]
-# Verilator needs many minutes to build the larger ones from single gates.
-GATE_LEVEL_DESIGNS = DESIGNS[:2]
+POINT_DESIGNS = ["gnb-dl-pipo m=191 d=7", "pb-digit-serial m=409 d=8", "ecc curve=B-233"]
 LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
-ROUNDS = 12
-ROUND_SECONDS = 0.15
+RUN_SECONDS = 1.0
+TIMED_YOSYS = """#!/bin/bash
+TIMEFORMAT=%R
+{ time PATH=${PATH#*:} yosys "$@" 2>&1; } 2>>"$LOG"
+"""
 
 
-def times(ratio: float) -> str:
-    return f"{figure(ratio)}×"
+def operations_per_second(*command: str | Path) -> Callable[[], float]:
+    """Times a whole process, whose last argument is a count of operations. They take about
+    RUN_SECONDS, or twice as long as the process's start."""
+
+    def seconds(count: int) -> float:
+        return measure(*command, str(count)).wall_seconds
+
+    count, start = 2, seconds(1)
+    wanted = max(RUN_SECONDS, 2 * start)
+    while (taken := seconds(count) - start) < wanted / 2:
+        count *= 8 if taken < wanted / 16 else 2
+    count = max(1, round(count * wanted / taken))
+    return lambda: count / seconds(count)
 
 
-def our_rate(design: str, engine: str, isa: str = "") -> float:
-    words = [engine, str(ROUND_SECONDS), *design.split()]
-    environment = {"GFSIM_ISA": isa} if isa else {}
-    return float(measure(PROGRAMS / "bench_simulation", *words, environment=environment).output)
-
-
-def best_rates(*sides: Callable[[], float]) -> list[float]:
-    """The sides take turns. Other work on the host only slows them, so the best round counts."""
-    rounds = [[side() for side in sides] for _ in range(ROUNDS)]
-    return [max(rates) for rates in zip(*rounds, strict=True)]
-
-
-def simulation(designs: list[str], work: Path) -> None:
-    ratios: dict[str, list[float]] = {}
+def simulation(designs: list[str], work: Path, verilators: list[str]) -> None:
+    """Both sides take the same clocks for an operation, so this is also the ratio of clocks."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        builds = {d: [pool.submit(build_peer, d, work, v) for v in verilators] for d in designs}
+    ratios: list[float] = []
 
     def rows() -> Iterator[list[str]]:
-        for design in designs:
-            verilator, *ours = best_rates(
-                partial(build_peer(design, work).cycles_per_second, ROUND_SECONDS),
-                partial(our_rate, design, "tlm"),
-                partial(our_rate, design, "tlm", "portable"),
-                partial(our_rate, design, "lanes"),
+        for design, peers in builds.items():
+            ours, *theirs = in_turns(
+                operations_per_second(GFSIM, "run", *shlex.split(design), "--vectors"),
+                *(operations_per_second(peer.result().program) for peer in peers),
             )
-            ratios[design] = [rate / verilator for rate in ours]
-            rates = figure(verilator / 1000), figure(ours[0] / 1000)
-            yield [f"`{design}`", *rates, *map(times, ratios[design])]
-        means = map(statistics.geometric_mean, zip(*ratios.values(), strict=True))
-        yield ["Geometric mean", "", "", *map(times, means)]
+            ratios.append(ours / max(theirs))
+            name = design.replace(f"{work}/", "")
+            yield [f"`{name}`", *map(figure, (*theirs, ours)), times(ratios[-1])]
+        mean = statistics.geometric_mean(ratios)
+        yield ["Geometric mean", *[""] * (len(verilators) + 1), times(mean)]
 
-    heading = ["Design", "Verilator, kcycles/s", "TLM model, kcycles/s", "Ratio"]
-    print_table(
-        f"Simulation, the best of {ROUNDS} rounds timed inside one process",
-        [*heading, "Portable kernels", "Bit-sliced, lane-cycles"],
-        rows(),
-    )
+    names = [" ".join(measure(v, "--version").output.split()[:2]) for v in verilators]
+    title = f"Operations a second, as medians of {ROUNDS} whole processes"
+    print_table(title, ["Design", *names, "gfsim", "Ratio to the faster"], rows())
 
 
-def gate_level(designs: list[str], work: Path) -> None:
-    def row(design: str) -> list[str]:
-        verilator, *ours = best_rates(
-            partial(build_peer(design, work, "--gates").cycles_per_second, ROUND_SECONDS),
-            partial(our_rate, design, "tlm"),
-            partial(our_rate, design, "lanes"),
-        )
-        ratios = (times(rate / verilator) for rate in ours)
-        return [f"`{design}`", figure(verilator / 1000), *ratios]
+def large_import(work: Path) -> None:
+    """Yosys takes minutes here, so a wrapper logs its time, and each figure is of one run."""
+    source = netlist("pb-mastrovito m=223", work)
+    log = work / "yosys_seconds"
+    wrapper = work / "wrapper" / "yosys"
+    wrapper.parent.mkdir(exist_ok=True)
+    wrapper.write_text(TIMED_YOSYS)
+    wrapper.chmod(0o755)
+    environment = {"PATH": f"{wrapper.parent}:{os.environ['PATH']}", "LOG": str(log)}
 
-    heading = ["Design", "Verilator, kcycles/s", "TLM model", "Bit-sliced, lane-cycles"]
-    print_table("Simulation, against a wire for each gate", heading, map(row, designs))
+    def seconds(*words: str | Path) -> tuple[float, float]:
+        """Yosys's, and the rest."""
+        log.write_text("")
+        whole = measure(GFSIM, *words, environment=environment).wall_seconds
+        yosys = sum(map(float, log.read_text().split()))
+        return yosys, whole - yosys
+
+    file, count = source.with_suffix(".json"), 100_000
+    importing = seconds("import", source, "--out", file)
+    ours = count / seconds("run", file, "--vectors", str(count))[1]
+    heading = ["Import: Yosys, s", "gfsim, s", "Operations a second, after Yosys"]
+    row = [figure(value) for value in (*importing, ours)]
+    print_table("A netlist of 100,000 gates", heading, [row])
 
 
 def point_in_sweep(design: str) -> tuple[float, float]:

@@ -10,13 +10,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 import commands
+import designs
 import energy
 import races
+import release
 from measure import ROOT
 
 PARTS = [
     "simulation",
-    "gate-level",
+    "import",
+    "release",
     "point",
     "reference",
     "commands",
@@ -46,21 +49,30 @@ def main() -> None:
         help="race this design and not the standard set; may be repeated",
     )
     parser.add_argument(
-        "--work", type=Path, metavar="DIR", help="keep Verilator's builds here between runs"
+        "--verilator",
+        action="append",
+        metavar="PROGRAM",
+        help="a further Verilator, beside the one on the PATH; may be repeated",
+    )
+    parser.add_argument("--seed", type=int, default=1, help="for half of the raced designs")
+    parser.add_argument(
+        "--work", type=Path, metavar="DIR", help="keep the peers' builds here between runs"
     )
     arguments = parser.parse_args()
     for part in set(arguments.parts) - set(PARTS):
         parser.error(f"unknown part {part!r}; the parts are {', '.join(PARTS)}")
 
-    designs = arguments.design or races.DESIGNS
+    verilators = ["verilator", *(arguments.verilator or [])]
     with tempfile.TemporaryDirectory() as scratch:
         work = (arguments.work or Path(scratch)).resolve()
+        work.mkdir(parents=True, exist_ok=True)
         parts: dict[str, Callable[[], object]] = {
-            "simulation": lambda: races.simulation(designs, work),
-            "gate-level": lambda: races.gate_level(
-                arguments.design or races.GATE_LEVEL_DESIGNS, work
+            "simulation": lambda: races.simulation(
+                arguments.design or designs.raced(arguments.seed, work), work, verilators
             ),
-            "point": lambda: races.design_point(designs, work),
+            "import": lambda: races.large_import(work),
+            "release": lambda: release.compare(work),
+            "point": lambda: races.design_point(arguments.design or races.POINT_DESIGNS, work),
             "reference": races.reference,
             "commands": commands.single,
             "sweeps": commands.sweeps,

@@ -2,106 +2,127 @@
 
 import hashlib
 import json
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
 from measure import GFSIM, PROGRAMS, measure
 
-FLAGS = "--cc --exe --build -O3 --x-assign fast --x-initial fast --noassert"
+FLAGS = "--cc --exe --build -O3 --x-assign fast --x-initial fast --noassert -Wno-fatal"
 # Without the split, g++ takes many times as long over a large design. -march=native was slower.
 BUILD_FLAGS = "--output-split-cfuncs 500 -MAKEFLAGS OPT_FAST=-O3 -MAKEFLAGS OPT_GLOBAL=-O3"
+# conda-forge's build names the compilers of its own makers.
+TOOLS = "-MAKEFLAGS CXX=g++ -MAKEFLAGS LINK=g++ -MAKEFLAGS AR=ar -MAKEFLAGS PYTHON3=python3"
 
 HARNESS = """
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <ctime>
+
 #include "Vpeer.h"
 
-#define SET(port, ...) { static const uint32_t words[] = {__VA_ARGS__}; \\
-    memcpy(&top.port, words, sizeof top.port); }
-#define CHECK(port, ...) { static const uint32_t words[] = {__VA_ARGS__}; \\
-    if (memcmp(&top.port, words, sizeof top.port) != 0) fail("a wrong " #port); }
+#define SET(port, value) memcpy(&top.port, value, sizeof top.port);
+#define CHECK(port, value) if (memcmp(&top.port, value, sizeof top.port) != 0) return 1;
 
 static Vpeer top;
-static long cycles;
-
-static void fail(const char* what) { fprintf(stderr, "Verilator gave %%s\\n", what); exit(1); }
 static void tick() { top.clk = 0; top.eval(); top.clk = 1; top.eval(); }
-
-static void run(long latency) {
-    top.start = 1;
-    tick();
-    top.start = 0;
-    long edges = 0;
-    for (; !top.done && edges <= latency; ++edges) tick();
-    if (edges != latency) fail("another latency");
-    cycles += latency + 1;
-}
+%(tables)s
 
 int main(int, char** argv) {
+    const long operations = atol(argv[1]);
     top.rst = 1;
     tick();
     top.rst = 0;
-    const clock_t begin = clock();
-    double seconds = 0;
-    for (long rounds = 1; seconds < atof(argv[1]); rounds += rounds / 4 + 1) {
-        for (long round = 0; round < rounds; ++round) {
-%s
-        }
-        seconds = double(clock() - begin) / CLOCKS_PER_SEC;
-    }
-    printf("%%g\\n", cycles / seconds);
+%(loop)s
 }
+"""
+
+# With an interval of 0, an operation is loaded as the one before it ends.
+START_AND_DONE = """
+    for (long loaded = 0, ended = 0, rest = 0; ended < operations;) {
+        top.start = INTERVAL > 0 ? rest-- == 0 : loaded == ended;
+        if (top.start) { const long i = loaded++ %% CASES; rest = INTERVAL - 1; %(load)s }
+        tick();
+        if (top.done) { const long i = ended++ %% CASES; %(check)s }
+    }
+"""
+
+STREAM = """
+    top.m_axis_tready = 1;
+    for (long done = 0; done < operations; ++done) {
+        const long i = done %% CASES;
+        SET(s_axis_key_tdata, h[i])
+        for (top.s_axis_key_tvalid = 1; !top.s_axis_key_tready;) tick();
+        tick();
+        top.s_axis_key_tvalid = 0;
+        for (int block = 0; block < BLOCKS; ++block) {
+            SET(s_axis_tdata, message[i] + block * sizeof top.s_axis_tdata / 4)
+            top.s_axis_tlast = block == BLOCKS - 1;
+            for (top.s_axis_tvalid = 1; !top.s_axis_tready;) tick();
+            tick();
+        }
+        for (top.s_axis_tvalid = 0; !top.m_axis_tvalid;) tick();
+        CHECK(m_axis_tdata, result[i])
+    }
 """
 
 
 @dataclass(frozen=True)
 class Peer:
+    #: It runs as many operations as its argument says, and checks each against a stored result.
     program: Path
     build_cpu_seconds: float
 
-    def cycles_per_second(self, seconds: float) -> float:
-        """Every result and every latency is checked on the way."""
-        return float(measure(self.program, str(seconds)).output)
+
+def table(port: str, values: list[str]) -> str:
+    words = max(map(len, values)) // 8 + 4
+    rows = (
+        ", ".join(hex(int(value, 16) >> 32 * i & 0xFFFFFFFF) for i in range(words))
+        for value in values
+    )
+    return f"static const uint32_t {port}[][{words}] = {{{{{'}, {'.join(rows)}}}}};"
 
 
 def harness(design: str) -> str:
-    cases = json.loads(measure(PROGRAMS / "bench_simulation", "cases", "0", *design.split()).output)
-    ports = ((port, value) for case in cases for port, value in case["inputs"].items())
-    limbs = max(len(value) for _, value in ports) // 8 + 2
+    about = json.loads(measure(PROGRAMS / "bench_cases", *shlex.split(design)).output)
+    cases = about["cases"]
+    tables = [
+        f"const long CASES = {len(cases)}, BLOCKS = {about['blocks']};",
+        f"const long INTERVAL = {about['interval_cycles']};",
+        "namespace stored {",
+        *(
+            table(port, [case[side][port] for case in cases])
+            for side in ("inputs", "outputs")
+            for port in cases[0][side]
+        ),
+        "}",
+        "using namespace stored;" if about["is_stream"] else "",
+    ]
+    loop = (STREAM if about["is_stream"] else START_AND_DONE) % {
+        "load": " ".join(f"SET({port}, stored::{port}[i])" for port in cases[0]["inputs"]),
+        "check": " ".join(f"CHECK({port}, stored::{port}[i])" for port in cases[0]["outputs"]),
+    }
+    return HARNESS % {"tables": "\n".join(tables), "loop": loop}
 
-    def statements(macro: str, values: dict[str, str]) -> str:
-        text = ""
-        for port, value in values.items():
-            words = (hex(int(value, 16) >> 32 * i & 0xFFFFFFFF) for i in range(limbs))
-            text += f"{macro}({port}, {', '.join(words)})\n"
-        return text
 
-    return HARNESS % "".join(
-        statements("SET", case["inputs"])
-        + f"run({case['latency_cycles']});\n"
-        + statements("CHECK", case["outputs"])
-        for case in cases
-    )
-
-
-def build_peer(design: str, work: Path, *export_flags: str) -> Peer:
+def build_peer(design: str, work: Path, verilator: str = "verilator") -> Peer:
     """A build of the same Verilog that is already in `work` is used again."""
-    measure(GFSIM, "export", *design.split(), "--top", "peer", "--out", work, *export_flags)
+    exported = work / hashlib.sha256(f"{design} {verilator}".encode()).hexdigest()[:16]
+    words = [*shlex.split(design), "--top", "peer", "--vectors", "1"]
+    measure(GFSIM, "export", *words, "--out", exported)
     # The first line names the build of gfsim, which is no reason to compile again.
-    verilog = (work / "peer.v").read_text().partition("\n")[2]
+    verilog = (exported / "peer.v").read_text().partition("\n")[2]
     sources = {"peer.v": verilog, "harness.cpp": harness(design)}
-    folder = work / hashlib.sha256(repr([sources, FLAGS, BUILD_FLAGS]).encode()).hexdigest()[:16]
+    flags = f"{FLAGS} {BUILD_FLAGS} {TOOLS}".split()
+    folder = exported / hashlib.sha256(repr([sources, flags]).encode()).hexdigest()[:16]
     record = folder / "build_cpu_seconds"
     if not record.exists():
         folder.mkdir(exist_ok=True)
         for name, text in sources.items():
             (folder / name).write_text(text)
         build = measure(
-            "verilator",
-            *FLAGS.split(),
-            *BUILD_FLAGS.split(),
+            verilator,
+            *flags,
             *("--top-module", "peer", "--Mdir", folder / "objects"),
             *(folder / name for name in sources),
             environment={"CCACHE_DISABLE": "1"},
