@@ -3,12 +3,12 @@
 #include <iterator>
 #include <sstream>
 
+#include "explore/import/design_file.hpp"
+#include "explore/import/reading/straight_line.hpp"
 #include "explore/point/design_text.hpp"
 #include "explore/published/paper.hpp"
 #include "explore/sweep/config.hpp"
 #include "explore/synthesis/cell_library.hpp"
-#include "explore/import/design_file.hpp"
-#include "explore/import/reading/straight_line.hpp"
 
 namespace gfsim::test {
 namespace {

@@ -238,11 +238,11 @@ def test_out_replaces_its_own_files_and_no_others(compare, tmp_path, name, text)
     assert "again" in (out / name).read_text()
 
     (out / name).write_text(text)
-    before = {path: path.read_bytes() for path in out.iterdir()}
+    before = {path: path.read_bytes() for path in out.rglob("*.*")}
     done = compare([CYCLES], "--out", out)
     assert (done.returncode, done.stdout) == (2, "")
     assert name in done.stderr
-    assert {path: path.read_bytes() for path in out.iterdir()} == before
+    assert {path: path.read_bytes() for path in out.rglob("*.*")} == before
 
 
 def test_out_does_not_replace_the_table_that_is_compared(gfsim, tmp_path):

@@ -64,6 +64,16 @@ def test_the_command_runs_a_sweep_with_its_report(venv, configs, tmp_path):
     assert "gnb-dl-pipo d=8" in (tmp_path / "out/report.html").read_text()
 
 
+def test_the_command_finds_and_imports(root, venv, tmp_path):
+    found = run(
+        venv / "bin/gfsim", "find", "op=mul", "m=8", "--points", "12", "--json", cwd=tmp_path
+    )
+    assert json.loads(found)["best"]["status"] == "ok"
+    source = root / "tests/data/rtl/parallel.v"
+    run(venv / "bin/gfsim", "import", source, "--out", "mine.json", cwd=tmp_path)
+    assert "is right for all" in run(venv / "bin/gfsim", "prove", "mine.json", cwd=tmp_path)
+
+
 def test_the_api_finds_the_installed_program(venv, tmp_path):
     script = "import gfsim; print(gfsim.run('gnb-dl-pipo', {'m': 409, 'd': 13})['latency_cycles'])"
     assert run(venv / "bin/python", "-c", script, cwd=tmp_path) == "32\n"

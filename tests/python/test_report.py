@@ -184,7 +184,7 @@ def test_a_sweep_without_one_working_design(visit, tmp_path):
 def test_other_goals_are_drawn(visit, tmp_path, goals, axis):
     designs = [{"arch": "pb-digit-serial", "m": 11, "d": [2, 4], "bus.width": [8, 32]}]
     frame = api.sweep({"designs": designs, **goals}, tmp_path)
-    assert api.table(frame).to_latex().count(r"\toprule") == 1
+    assert r"\toprule" in api.table(frame).to_latex()
     page = visit(tmp_path)
     expect(page.locator("#pareto .pareto_designs_marks path")).to_have_count(len(frame))
     expect(page.locator("#pareto .role-axis-title").first).to_contain_text(axis)

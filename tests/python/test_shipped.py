@@ -1,15 +1,13 @@
-"""Every gfsim command in the README, and every shipped sweep."""
+"""Every gfsim command in the README and the worked questions, and every shipped sweep."""
 
 import html
 import json
-import os
 import re
 import shlex
+import shutil
 import subprocess
-from contextlib import ExitStack
 from pathlib import Path
 
-import loopback_cluster
 import pytest
 
 import gfsim as api
@@ -34,8 +32,9 @@ def checkout(program, tmp_path_factory):
     """Looks like the checkout, so that what the commands write stays out of the real one."""
     folder = tmp_path_factory.mktemp("checkout")
     (folder / "gfsim").symlink_to(program)
-    for name in ("configs", "examples", "tests"):
-        (folder / name).symlink_to(ROOT / name)
+    (folder / "configs").symlink_to(ROOT / "configs")
+    # An example names a file in out/, which a link would look for in the real checkout.
+    shutil.copytree(ROOT / "examples", folder / "examples")
     return folder
 
 
@@ -44,23 +43,38 @@ def test_commands_are_found_in_every_kind_of_block():
     assert commands_in(text) == ["./gfsim a  b", "gfsim c"]
 
 
-def test_readme_commands(program, checkout, tmp_path):
+def output_of(command, checkout):
+    finished = subprocess.run(
+        ["bash", "-o", "pipefail", "-c", command],
+        cwd=checkout,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert finished.returncode == 0, f"{command}\n{finished.stderr}"
+    return finished.stdout
+
+
+def test_readme_commands(checkout):
     assert readme_commands()
     for command in readme_commands():
-        with ExitStack() as stack:
-            if "--scheduler" in command:
-                cluster = stack.enter_context(loopback_cluster.running(tmp_path))
-                cluster.add_workers(1)
-                command = re.sub(r"--scheduler[ =]\S+", f"--scheduler {cluster.address}", command)
-            finished = subprocess.run(
-                ["bash", "-o", "pipefail", "-c", command],
-                cwd=checkout,
-                env={**os.environ, "PATH": f"{program.parent}:{os.environ['PATH']}"},
-                capture_output=True,
-                text=True,
-                check=False,
-            )
-        assert finished.returncode == 0, f"{command}\n{finished.stderr}"
+        output_of(command, checkout)
+
+
+QUESTIONS = (ROOT / "docs/questions.md").read_text().split("\n## ")[1:]
+
+
+@pytest.mark.parametrize("section", QUESTIONS, ids=lambda text: text.partition("\n")[0])
+def test_a_worked_question_has_the_answer_that_the_manual_gives(checkout, section):
+    output = "".join(output_of(command, checkout) for command in commands_in(section))
+    answer = section.rpartition("```")[2]
+    claims = [code for code in answer.split("`")[1::2] if re.search("[= ]", code)]
+    claims += re.findall(r"([\d,.]+) (?:GE|ns|Gbit/s|clocks)", answer)
+    assert claims
+    for claim in claims:
+        assert claim in output
+    for share in re.findall(r"\d+% less \w+", answer):
+        assert share in (checkout / "out/mine/report.html").read_text()
 
 
 @pytest.mark.parametrize("config", SWEEPS, ids=lambda path: path.stem)
@@ -85,7 +99,7 @@ def test_shipped_sweep(gfsim, checkout, config):
     assert list(api.pareto(frame).index) == list(frame.index[frame["pareto"]])
 
     page = (out / "report.html").read_text()
-    command = html.unescape(re.search(r'<code class="command">gfsim (.*)</code>', page)[1])
+    command = html.unescape(re.search(r'title="gfsim (.*?)">', page)[1])
     again = gfsim(*shlex.split(command), "--json")
     assert again.returncode == 0, again.stderr
     record = json.loads(again.stdout)
