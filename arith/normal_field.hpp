@@ -26,6 +26,11 @@ public:
     Bits frobenius(const Bits& a, int times) const override;
 
 private:
+    struct Terms {
+        std::vector<BitPicks> picks;
+        int stretches = 0;
+    };
+
     void expand(Word* polynomial, const Bits& element) const;
 
     int m_;
@@ -33,8 +38,8 @@ private:
     const Kernels* kernels_;
     /// For each power of x, the period that it is a term of.
     std::vector<BitPicks> periods_of_terms_;
-    /// For each period, one of its terms.
-    std::vector<int> term_of_period_;
+    /// For each period its lowest term, by the max_picked_bits among which that lies.
+    std::vector<Terms> first_terms_;
 };
 
 }  // namespace gfsim::arith

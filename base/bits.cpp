@@ -16,11 +16,9 @@ namespace gfsim {
 Bits::Bits(int width, std::uint64_t value) : Bits(from_words(width, {&value, 1})) {}
 
 Bits Bits::from_words(int width, std::span<const std::uint64_t> words) {
-    Bits bits;
-    bits.width_ = width;
-    bits.words_.resize(words_for(width));
-    std::copy_n(words.begin(), std::min(words.size(), bits.words_.size()), bits.words_.begin());
-    if (width % 64 != 0) bits.words_.back() &= (std::uint64_t{1} << (width % 64)) - 1;
+    Bits bits(width);
+    std::copy_n(words.begin(), std::min(words.size(), bits.word_count()), bits.mutable_words().begin());
+    bits.clear_excess();
     return bits;
 }
 
@@ -42,7 +40,7 @@ Bits Bits::from_hex(std::string_view text) {
         throw BadInput(fmt::format("{} has more than {} digits", quote(text), max_digits));
     }
     Bits bits(static_cast<int>(4 * digits.size()));
-    for (std::uint64_t& word : bits.words_) {
+    for (std::uint64_t& word : bits.mutable_words()) {
         const std::size_t count = std::min<std::size_t>(16, digits.size());
         const char* end = digits.data() + digits.size();
         std::from_chars(end - count, end, word, 16);
@@ -65,15 +63,15 @@ void Bits::set(int index, bool value) {
 }
 
 int Bits::bit_length() const {
-    for (int i = static_cast<int>(words_.size()) - 1; i >= 0; --i) {
-        if (words_[i] != 0) return 64 * i + static_cast<int>(std::bit_width(words_[i]));
+    for (int i = static_cast<int>(word_count()) - 1; i >= 0; --i) {
+        if (words()[i] != 0) return 64 * i + static_cast<int>(std::bit_width(words()[i]));
     }
     return 0;
 }
 
 int Bits::popcount() const {
     int count = 0;
-    for (const std::uint64_t word : words_) count += std::popcount(word);
+    for (const std::uint64_t word : words()) count += std::popcount(word);
     return count;
 }
 
@@ -88,20 +86,20 @@ Bits Bits::rotated(int shift) const {
 std::string Bits::to_hex() const {
     int top = words_for(bit_length()) - 1;
     if (top < 0) return "0x0";
-    std::string text = fmt::format("{:#x}", words_[top]);
-    while (top-- > 0) text += fmt::format("{:016x}", words_[top]);
+    std::string text = fmt::format("{:#x}", words()[top]);
+    while (top-- > 0) text += fmt::format("{:016x}", words()[top]);
     return text;
 }
 
 Bits& Bits::operator^=(const Bits& other) {
     require_same_width(other);
-    for (std::size_t i = 0; i < words_.size(); ++i) words_[i] ^= other.words_[i];
+    for (std::size_t i = 0; i < word_count(); ++i) mutable_words()[i] ^= other.words()[i];
     return *this;
 }
 
 Bits& Bits::operator&=(const Bits& other) {
     require_same_width(other);
-    for (std::size_t i = 0; i < words_.size(); ++i) words_[i] &= other.words_[i];
+    for (std::size_t i = 0; i < word_count(); ++i) mutable_words()[i] &= other.words()[i];
     return *this;
 }
 

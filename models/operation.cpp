@@ -37,7 +37,8 @@ Values uniform_inputs(const Widths& ports, const Validator& require_valid, Gener
     constexpr int max_draws = 1000;
     for (int draw = 0; draw < max_draws; ++draw) {
         Values inputs;
-        for (const auto& [name, width] : ports) inputs[name] = Bits::random(width, generator);
+        for (const auto& [name, width] : ports)
+            inputs.emplace_hint(inputs.end(), name, Bits::random(width, generator));
         if (is_valid(require_valid, inputs)) return inputs;
     }
     throw CircuitError(fmt::format(
@@ -85,14 +86,12 @@ void complete_widths(const Operation& operation, const arch::Params& params, Ref
 }
 
 /// A slip in a user's reference function should not look like a fault of the circuit.
-void require_outputs(const Operation& operation, const std::map<std::string, int>& widths,
-                     const Values& outputs) {
-    for (const std::string& port : operation.outputs) {
+void require_outputs(const Operation& operation, const Widths& ports, const Values& outputs) {
+    for (const auto& [port, width] : ports) {
         const auto found = outputs.find(port);
-        if (found == outputs.end() || found->second.width() != widths.at(port)) {
-            throw CircuitError(
-                fmt::format("operation '{}': the reference must give '{}' as {} bits",
-                            operation.name, port, widths.at(port)));
+        if (found == outputs.end() || found->second.width() != width) {
+            throw CircuitError(fmt::format(
+                "operation '{}': the reference must give '{}' as {} bits", operation.name, port, width));
         }
     }
 }
@@ -179,10 +178,12 @@ Reference reference_for(const arch::Design& design) {
         throw CircuitError(fmt::format("operation '{}' has no reference function", operation.name));
     }
     complete_widths(operation, design.params, reference);
-    reference.compute = [&operation, widths = reference.widths,
+    Widths results;
+    for (const std::string& name : operation.outputs) results.emplace_back(name, reference.widths[name]);
+    reference.compute = [&operation, results,
                          compute = std::move(reference.compute)](const Values& inputs) {
         Values outputs = compute(inputs);
-        require_outputs(operation, widths, outputs);
+        require_outputs(operation, results, outputs);
         return outputs;
     };
 

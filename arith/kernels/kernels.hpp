@@ -36,6 +36,7 @@ struct Multiple {
 };
 
 constexpr int stretch_bits = 128;
+constexpr int max_picked_bits = 256 * stretch_bits;
 
 /// Where 64 bits are taken from: each from one byte of a stretch.
 struct BitPicks {

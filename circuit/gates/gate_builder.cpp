@@ -79,7 +79,7 @@ Net GateBuilder::copy(const Gate& gate, std::span<const Net> renamed) {
 }
 
 // Huffman's method. Joined terms come out in order of depth, so two queues do for a heap.
-Net GateBuilder::tree(GateKind kind, std::span<const Net> terms) {
+[[gnu::flatten]] Net GateBuilder::tree(GateKind kind, std::span<const Net> terms) {
     const Net neutral = kind == GateKind::and2 ? high_net : low_net;
     if (terms.size() == 2) return join(kind, terms[0], terms[1]);
     ranked_.clear();
@@ -107,8 +107,8 @@ Net GateBuilder::tree(GateKind kind, std::span<const Net> terms) {
     return earliest();
 }
 
-Net GateBuilder::add(GateKind kind, Net a, Net b, Net c) {
-    gates_.push_back(Gate{{a, b, c}, node_, kind, masking_, updating_});
+[[gnu::flatten]] Net GateBuilder::add(GateKind kind, Net a, Net b, Net c) {
+    gates_.emplace_back() = Gate{{a, b, c}, node_, kind, masking_, updating_};
     const Depth latest = std::max({depths_[a], depths_[b], depths_[c]});
     depths_.push_back(latest + (masking_ ? 1 : gate_depth_));
     return static_cast<Net>(depths_.size() - 1);

@@ -1,7 +1,10 @@
 #include "circuit/gates/lowered_circuit.hpp"
 
+#include <cstring>
 #include <deque>
 #include <map>
+#include <set>
+#include <span>
 #include <string>
 
 #include "circuit/gates/lower_block.hpp"
@@ -36,36 +39,47 @@ std::vector<const LoweredBlock*> lower_instances(const Circuit& circuit,
 /// For each instance, a mark on every sink that the top's outputs depend on, in any clock.
 std::vector<std::string> find_used_sinks(const Circuit& circuit,
                                          const std::vector<const LoweredBlock*>& lowered) {
+    // A net is followed once. Going down the nets of an instance reads its gates in their order.
+    constexpr char reached = 1;
+    constexpr char followed = 3;
     std::vector<std::string> used;
-    std::vector<std::vector<bool>> seen;
+    std::vector<std::string> marks;
     for (const LoweredBlock* block : lowered) {
         used.emplace_back(block->netlist.sinks.size(), false);
-        seen.emplace_back(block->pins.first_gate() + block->netlist.gates.size());
+        marks.emplace_back(first_input_net, followed)
+            .resize(block->pins.first_gate() + block->netlist.gates.size());
     }
     const auto pins_of = [&](int instance) -> const Pins& { return lowered[instance]->pins; };
-    std::vector<LocalSink> sinks(pins_of(0).outputs.back());
-    for (std::uint32_t sink = 0; sink < sinks.size(); ++sink) sinks[sink] = {0, sink};
-    std::vector<Net> nets;
-    while (!sinks.empty()) {
-        const auto [instance, sink] = sinks.back();
-        sinks.pop_back();
-        used[instance][sink] = true;
+    std::set<int> unfinished;
+    const auto use = [&](LocalSink at) {
+        used[at.instance][at.sink] = true;
+        char& mark = marks[at.instance][lowered[at.instance]->netlist.sinks[at.sink]];
+        if (mark == 0) unfinished.insert(at.instance);
+        mark |= reached;
+    };
+    for (std::uint32_t sink = 0; sink < pins_of(0).outputs.back(); ++sink) use({0, sink});
+    while (!unfinished.empty()) {
+        const int instance = unfinished.extract(unfinished.begin()).value();
         const Pins& pins = pins_of(instance);
-        const Netlist& netlist = lowered[instance]->netlist;
-        const auto reach = [&nets, &marks = seen[instance]](Net net) {
-            if (net < first_input_net || marks[net]) return;
-            marks[net] = true;
-            nets.push_back(net);
-        };
-        for (reach(netlist.sinks[sink]); !nets.empty();) {
-            const Net net = nets.back();
-            nets.pop_back();
-            if (net >= pins.first_gate()) {
-                for (const Net input : netlist.gates[net - pins.first_gate()].inputs) reach(input);
+        const Net first_gate = pins.first_gate();
+        const std::span gates(lowered[instance]->netlist.gates);
+        char* const mark = marks[instance].data();
+        for (Net net = marks[instance].size(); net-- > first_input_net;) {
+            if (mark[net] != reached) {
+                const void* const next = memrchr(mark, reached, net);
+                if (next == nullptr) break;
+                net = static_cast<const char*>(next) - mark;
+            }
+            mark[net] = followed;
+            if (net >= first_gate) {
+                const auto [a, b, c] = gates[net - first_gate].inputs;
+                mark[a] |= reached;
+                mark[b] |= reached;
+                if (c != low_net) mark[c] |= reached;
             } else if (net >= pins.first_flip_flop()) {
-                sinks.push_back({instance, pins.sink_of(net)});
+                use({instance, pins.sink_of(net)});
             } else if (instance > 0 || net >= pins.inputs.back()) {
-                sinks.push_back(across_port(circuit, {instance, net}, pins_of));
+                use(across_port(circuit, {instance, net}, pins_of));
             }
         }
     }

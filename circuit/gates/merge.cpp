@@ -2,30 +2,34 @@
 
 #include <bit>
 #include <numeric>
+#include <ranges>
+#include <span>
 #include <utility>
 
 namespace gfsim::circuit {
 namespace {
 
-/// The furthest that a net leads.
-enum class Reach : std::uint8_t { nothing, flip_flop, boundary };
+/// The furthest that a net leads. Each includes the bits of the one before.
+enum Reach : std::uint8_t { reaches_nothing = 0, reaches_flip_flop = 1, reaches_boundary = 3 };
 
-std::vector<Reach> find_reach(const Pins& pins, const Netlist& netlist,
-                              std::string_view used_sinks) {
-    const Net first_gate = pins.first_gate();
-    std::vector<Reach> reach(first_gate + netlist.gates.size(), Reach::nothing);
-    for (std::size_t sink = netlist.sinks.size(); sink-- > 0;) {
+std::vector<std::uint8_t> find_reach(const Pins& pins, const Netlist& netlist,
+                                     std::string_view used_sinks) {
+    std::vector<std::uint8_t> by_net(pins.first_gate() + netlist.gates.size(), reaches_nothing);
+    const std::span reach(by_net);
+    for (std::size_t sink = 0; sink < netlist.sinks.size(); ++sink) {
         if (used_sinks[sink] == 0) continue;
-        reach[netlist.sinks[sink]] =
-            sink < pins.first_flip_flop_sink() ? Reach::boundary : Reach::flip_flop;
+        reach[netlist.sinks[sink]] |=
+            sink < pins.first_flip_flop_sink() ? reaches_boundary : reaches_flip_flop;
     }
-    for (std::size_t i = netlist.gates.size(); i-- > 0;) {
-        const Reach own = reach[first_gate + i];
-        for (const Net input : netlist.gates[i].inputs) {
-            if (reach[input] < own) reach[input] = own;
-        }
+    std::size_t net = reach.size();
+    for (const Gate& gate : netlist.gates | std::views::reverse) {
+        const std::uint8_t own = reach[--net];
+        const auto [a, b, c] = gate.inputs;
+        reach[a] |= own;
+        reach[b] |= own;
+        if (c != low_net) reach[c] |= own;
     }
-    return reach;
+    return by_net;
 }
 
 void count(GateCounts& counts, GateKind kind) {
@@ -43,45 +47,55 @@ public:
         gates_.reserve(most);
     }
 
-    std::uint32_t add(const Gate& gate) {
-        gates_.push_back(gate);
+    // The inputs are apart, since a gate that has just been changed in parts is slow to copy.
+    std::uint32_t add(const Gate& like, Net a, Net b, Net c) {
+        gates_.push_back(like);
+        gates_.back().inputs = {a, b, c};
         return static_cast<std::uint32_t>(gates_.size() - 1);
     }
 
-    std::uint32_t index_of(Gate gate) {
-        auto& [a, b, c] = gate.inputs;
-        if (gate.kind <= GateKind::or2 && a > b) std::swap(a, b);
+    std::uint32_t index_of(const Gate& like, Net a, Net b, Net c) {
+        const bool is_reversed = like.kind <= GateKind::or2 && a > b;
+        const Key key{is_reversed ? b : a, is_reversed ? a : b, c, like.kind};
         std::uint32_t* entry = &first_readers_[std::max({a, b, c})];
-        if (!is_place_for(*entry, gate)) {
+        if (!is_place_for(*entry, key)) {
             if (2 * hashed_ > slots_.size()) grow();
-            entry = &slot_for(gate);
+            entry = &slot_for(key);
             hashed_ += *entry == 0 ? 1 : 0;
         }
-        if (*entry == 0) *entry = add(gate) + 1;
+        if (*entry == 0) *entry = add(like, key.a, key.b, key.c) + 1;
         return *entry - 1;
     }
 
 private:
-    bool is_place_for(std::uint32_t entry, const Gate& gate) const {
-        if (entry == 0) return true;
-        const auto [a, b, c] = gates_[entry - 1].inputs;
-        return a == gate.inputs[0] && b == gate.inputs[1] && c == gate.inputs[2] &&
-               gates_[entry - 1].kind == gate.kind;
+    struct Key {
+        Net a, b, c;
+        GateKind kind;
+
+        bool operator==(const Key&) const = default;
+    };
+
+    Key key_at(std::uint32_t entry) const {
+        const Gate& gate = gates_[entry - 1];
+        return {gate.inputs[0], gate.inputs[1], gate.inputs[2], gate.kind};
     }
 
-    std::uint32_t& slot_for(const Gate& gate) {
-        const auto [a, b, c] = gate.inputs;
-        const std::uint64_t key = (std::uint64_t{a} << 32 | b) + c;
+    bool is_place_for(std::uint32_t entry, Key key) const {
+        return entry == 0 || key_at(entry) == key;
+    }
+
+    std::uint32_t& slot_for(Key key) {
+        const std::uint64_t nets = (std::uint64_t{key.a} << 32 | key.b) + key.c;
         const std::size_t last = slots_.size() - 1;
-        std::size_t slot = key * 0x9e3779b97f4a7c15 >> std::countl_zero(last);
-        while (!is_place_for(slots_[slot], gate)) slot = (slot + 1) & last;
+        std::size_t slot = nets * 0x9e3779b97f4a7c15 >> std::countl_zero(last);
+        while (!is_place_for(slots_[slot], key)) slot = (slot + 1) & last;
         return slots_[slot];
     }
 
     void grow() {
         for (const std::uint32_t entry :
              std::exchange(slots_, std::vector<std::uint32_t>(4 * slots_.size()))) {
-            if (entry != 0) slot_for(gates_[entry - 1]) = entry;
+            if (entry != 0) slot_for(key_at(entry)) = entry;
         }
     }
 
@@ -107,12 +121,12 @@ void count_flip_flops(std::string_view used_sinks, Variant& variant) {
 
 }  // namespace
 
-Variant make_variant(const Block& block, const Netlist& netlist, std::string_view used_sinks,
+[[gnu::flatten]] Variant make_variant(const Block& block, const Netlist& netlist, std::string_view used_sinks,
                      Twins twins) {
     Variant variant{&block, Pins(block)};
     const std::vector<Gate>& gates = netlist.gates;
     const Net first_gate = variant.pins.first_gate();
-    const std::vector<Reach> reach = find_reach(variant.pins, netlist, used_sinks);
+    const std::vector<std::uint8_t> reach = find_reach(variant.pins, netlist, used_sinks);
 
     variant.described.resize(block.sections.size());
     variant.merged.resize(block.sections.size());
@@ -121,15 +135,17 @@ Variant make_variant(const Block& block, const Netlist& netlist, std::string_vie
     std::vector<Net> renamed(reach.size());
     std::iota(renamed.begin(), renamed.begin() + first_gate, 0);
     DistinctGates distinct(variant.netlist.gates, first_gate, gates.size());
-    for (const Reach wanted : {Reach::boundary, Reach::flip_flop}) {
+    for (const Reach wanted : {reaches_boundary, reaches_flip_flop}) {
         variant.boundary_gates = variant.netlist.gates.size();
         for (std::size_t i = 0; i < gates.size(); ++i) {
             if (reach[first_gate + i] != wanted) continue;
-            Gate gate = gates[i];
-            for (Net& input : gate.inputs) input = renamed[input];
+            const Gate& gate = gates[i];
+            const auto [a, b, c] = gate.inputs;
             count(variant.described[gate.section(block)], gate.kind);
-            renamed[first_gate + i] = first_gate + (twins == Twins::merged ? distinct.index_of(gate)
-                                                                           : distinct.add(gate));
+            renamed[first_gate + i] =
+                first_gate + (twins == Twins::merged
+                                  ? distinct.index_of(gate, renamed[a], renamed[b], renamed[c])
+                                  : distinct.add(gate, renamed[a], renamed[b], renamed[c]));
         }
     }
     for (const Gate& gate : variant.netlist.gates)

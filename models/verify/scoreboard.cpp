@@ -148,7 +148,8 @@ const std::vector<Bits>* Scoreboard::next_operands() {
 }
 
 int Scoreboard::blocks_in(const Values& inputs) const {
-    const auto message = inputs.find(operation_.streamed_input);
+    const auto message =
+        operation_.streamed_input.empty() ? inputs.end() : inputs.find(operation_.streamed_input);
     if (message == inputs.end()) return 1;
     return std::max(1, message->second.width() / reference_.widths.at(message->first));
 }
