@@ -59,7 +59,8 @@ Bits NormalField::multiply(const Bits& a, const Bits& b) const {
     const std::span sum = result.mutable_words();
     std::ranges::fill(sum, -(cyclic[0] & 1));
     for (const Word* source = cyclic.data(); const auto& [picks, stretches] : first_terms_) {
-        kernels_->pick(product.data(), picks.data(), static_cast<int>(sum.size()), source, stretches);
+        kernels_->pick(product.data(), picks.data(), static_cast<int>(sum.size()), source,
+                       stretches);
         for (std::size_t i = 0; i < sum.size(); ++i) sum[i] ^= product[i];
         source += max_picked_bits / 64;
     }

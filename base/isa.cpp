@@ -29,7 +29,7 @@ Isa choose_isa() {
 }  // namespace
 
 std::string_view name_of(Isa isa) {
-    constexpr std::array<std::string_view, 3> names{"portable", "avx2", "avx512"};
+    constexpr std::array<std::string_view, 4> names{"portable", "avx2", "avx512", "vbmi"};
     return names.at(static_cast<std::size_t>(isa));
 }
 
@@ -42,6 +42,8 @@ std::vector<Isa> supported_isas() {
         if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
             __builtin_cpu_supports("avx512vl")) {
             levels.push_back(Isa::avx512);
+            if (__builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("vpclmulqdq"))
+                levels.push_back(Isa::vbmi);
         }
     }
 #endif

@@ -6,9 +6,9 @@
 namespace gfsim {
 
 /// Instruction-set levels that kernels are compiled for. avx2 includes BMI2 and the carry-less
-/// multiply; avx512 adds the F, BW and VL subsets. A kernel without a version for one level uses
-/// that of the level below.
-enum class Isa { portable, avx2, avx512 };
+/// multiply; avx512 adds the F, BW and VL subsets, and vbmi the byte permutations and VPCLMULQDQ. A
+/// kernel without a version for one level uses that of the level below.
+enum class Isa { portable, avx2, avx512, vbmi };
 
 std::string_view name_of(Isa isa);
 

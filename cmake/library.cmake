@@ -4,8 +4,8 @@
 # The files of one folder are compiled together, which halves the build, so their private names must
 # differ. That is not so in the APART folders, where users add files of their own.
 #
-# Files named *_avx2.cpp or *_avx512.cpp are compiled for that level, and only on x86-64; they must
-# be reached through gfsim::active_isa() alone.
+# Files named *_avx2.cpp, *_avx512.cpp or *_vbmi.cpp are compiled for that level, and only on
+# x86-64; they must be reached through gfsim::active_isa() alone.
 function(gfsim_library folder)
   cmake_parse_arguments(arg "SELF_REGISTERING" "" "APART;WITHOUT;USES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
@@ -16,7 +16,8 @@ function(gfsim_library folder)
 
   set(avx2_flags -mavx2 -mbmi -mbmi2 -mpclmul -mpopcnt)
   set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512vl)
-  foreach(level avx2 avx512)
+  set(vbmi_flags ${avx512_flags} -mavx512vbmi -mvpclmulqdq)
+  foreach(level avx2 avx512 vbmi)
     set(level_sources ${sources})
     list(FILTER level_sources INCLUDE REGEX "_${level}\\.cpp$")
     if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -90,6 +90,10 @@ const Kernels portable_kernels{product, square, combine, pick_singly, nullptr, 4
 
 const Kernels& kernels_for([[maybe_unused]] Isa isa) {
 #if defined(__x86_64__)
+    if (isa == Isa::vbmi) {
+        static const Kernels widest = vbmi_kernels();
+        return widest;
+    }
     if (isa != Isa::portable) return avx2_kernels;
 #endif
     return portable_kernels;

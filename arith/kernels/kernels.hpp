@@ -69,5 +69,6 @@ const Kernels& kernels_for(Isa isa);
 
 extern const Kernels portable_kernels;
 extern const Kernels avx2_kernels;
+Kernels vbmi_kernels();
 
 }  // namespace gfsim::arith

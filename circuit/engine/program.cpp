@@ -15,7 +15,8 @@ Program::Program(Workspace& space, std::vector<Goal> goals, const Commit& commit
 void Program::translate([[maybe_unused]] Workspace& space) {
 #if defined(GFSIM_TRANSLATOR)
     if (first_ == nullptr) return;
-    code_ = native::translate(space.circuit, make_schedule(space), space.arena, space.plans);
+    code_ =
+        native::translate(space.circuit, make_schedule(space), space.arena, space.plans, space.isa);
 #endif
 }
 

@@ -9,10 +9,11 @@ namespace gfsim::circuit::engine {
 
 /// What the programs of one engine share.
 struct Workspace {
-    explicit Workspace(const Circuit& simulated)
-        : circuit(simulated), sources(simulated.signal_count()) {}
+    Workspace(const Circuit& simulated, Isa level)
+        : circuit(simulated), isa(level), sources(simulated.signal_count()) {}
 
     const Circuit& circuit;
+    Isa isa;
     /// By signal, where inputs and registers are kept.
     std::vector<const Limb*> sources;
     Arena arena;
@@ -27,8 +28,8 @@ public:
     Program() = default;
     Program(Workspace& space, std::vector<Goal> goals, const Commit& commit = {});
 
-    /// Needs the avx2 level. Leaves the program as it is if this build has no translator, or the
-    /// system allows no new executable memory.
+    /// Not for the portable level. Leaves the program as it is if this build has no translator, or
+    /// the system allows no new executable memory.
     void translate(Workspace& space);
 
     /// At least once, and again until `flag & mask` is not zero, but `most` times at most. Returns

@@ -152,13 +152,14 @@ private:
 
     void place_task(Signal signal) {
         Placement& placed = placement(signal);
-        if (circuit_.node(signal).op == Op::constant) {
+        const Op op = circuit_.node(signal).op;
+        if (op == Op::constant) {
             values_[signal] = plans_.contents(circuit_.node(signal));
         }
         if (placed.task.kind == Task::Kind::stored || placed.region < 0) return;
         // What may be skipped gets a place of its own, where its last value stays.
         placed.watched =
-            circuit_.node(signal).op == Op::linear && placed.task.kind == Task::Kind::plain;
+            (op == Op::linear || op == Op::network) && placed.task.kind == Task::Kind::plain;
         const bool moves = placed.region == root_region && placed.pace != Pace::restless;
         if (moves) placed.region = region_of(placed.pace);
         if (moves || placed.watched) placed.out = arena_.limbs(limbs(signal));

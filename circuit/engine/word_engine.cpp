@@ -32,8 +32,9 @@ struct WordEngine::Machine : engine::Workspace {
         Limb mask = 0;
     };
 
-    Machine(const Circuit& simulated, std::int64_t interpreted_edges)
-        : Workspace(simulated), edges_to_translation(interpreted_edges) {
+    Machine(const Circuit& simulated, Isa level, int interpreted_edges)
+        : Workspace(simulated, level),
+          edges_to_translation(level == Isa::portable ? never : std::max(0, interpreted_edges)) {
         place_inputs();
         std::vector<Goal> goals = place_registers();
         const Block& top = circuit.top();
@@ -95,7 +96,7 @@ struct WordEngine::Machine : engine::Workspace {
             if (circuit.node(signal).op == Op::reset) sources[signal] = reset;
         }
         for (const Block::Port& port : circuit.top().inputs) {
-            const int limbs = words_for(circuit.top().width(port.node));
+            const int limbs = words_for(input_widths.emplace_back(circuit.top().width(port.node)));
             inputs.emplace_back(arena.limbs(limbs), limbs);
             sources[circuit.driver(0, port.node)] = inputs.back().data();
         }
@@ -120,6 +121,7 @@ struct WordEngine::Machine : engine::Workspace {
     std::int64_t edges_to_translation;
     Limb* reset = nullptr;
     std::vector<std::span<Limb>> inputs;
+    std::vector<int> input_widths;
     std::vector<std::size_t> register_offsets;
     std::size_t state_limbs = 0;
     Limb* present = nullptr;
@@ -131,9 +133,9 @@ struct WordEngine::Machine : engine::Workspace {
 
 WordEngine::WordEngine(const Circuit& circuit, Isa isa, int interpreted_edges)
     : first_form_(circuit.first_form()),
-      machine_(std::make_unique<Machine>(
-          first_form_ ? *first_form_ : circuit,
-          isa == Isa::portable ? never : std::max(0, interpreted_edges))) {}
+      machine_(
+          std::make_unique<Machine>(first_form_ ? *first_form_ : circuit, isa, interpreted_edges)),
+      inputs_(machine_->inputs) {}
 WordEngine::~WordEngine() = default;
 WordEngine::WordEngine(WordEngine&&) noexcept = default;
 
@@ -142,17 +144,16 @@ void WordEngine::set_reset(bool high) {
 }
 
 void WordEngine::set_input(int port, const Bits& value) {
-    const Block& top = machine_->circuit.top();
-    const Block::Port& input = top.inputs.at(port);
-    if (value.width() != top.width(input.node)) {
-        throw std::invalid_argument(fmt::format("input '{}' has {} bits, not {}", input.name,
-                                                top.width(input.node), value.width()));
+    if (const int width = machine_->input_widths.at(port); value.width() != width) {
+        throw std::invalid_argument(fmt::format("input '{}' has {} bits, not {}",
+                                                machine_->circuit.top().inputs[port].name, width,
+                                                value.width()));
     }
     std::ranges::copy(value.words(), input_words(port).begin());
 }
 
-std::span<std::uint64_t> WordEngine::input_words(int port) {
-    return machine_->inputs[port];
+bool WordEngine::level(int port) {
+    return machine_->is_high(machine_->outputs[port]);
 }
 
 void WordEngine::step() {

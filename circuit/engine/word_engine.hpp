@@ -28,7 +28,7 @@ public:
     /// The value must have the port's width.
     void set_input(int port, const Bits& value);
     /// The words that a port reads, for writing in place. The bits above its width must stay zero.
-    std::span<std::uint64_t> input_words(int port);
+    std::span<std::uint64_t> input_words(int port) { return inputs_[port]; }
 
     void set_level(int port, bool high) { input_words(port).front() = high ? 1 : 0; }
 
@@ -42,7 +42,8 @@ public:
     Bits output(int port);
     /// The same without a copy; valid until the engine is next used.
     std::span<const std::uint64_t> output_words(int port);
-    bool level(int port) { return output_words(port).front() != 0; }
+    /// Of a one-bit output.
+    bool level(int port);
 
     Bits register_value(int index) const;
     /// The same without a copy; valid until the next edge.
@@ -57,6 +58,7 @@ private:
     struct Machine;
     std::unique_ptr<const Circuit> first_form_;
     std::unique_ptr<Machine> machine_;
+    std::span<const std::span<std::uint64_t>> inputs_;
 };
 
 }  // namespace gfsim::circuit

@@ -121,8 +121,8 @@ void count_flip_flops(std::string_view used_sinks, Variant& variant) {
 
 }  // namespace
 
-[[gnu::flatten]] Variant make_variant(const Block& block, const Netlist& netlist, std::string_view used_sinks,
-                     Twins twins) {
+[[gnu::flatten]] Variant make_variant(const Block& block, const Netlist& netlist,
+                                      std::string_view used_sinks, Twins twins) {
     Variant variant{&block, Pins(block)};
     const std::vector<Gate>& gates = netlist.gates;
     const Net first_gate = variant.pins.first_gate();

@@ -16,12 +16,12 @@ constexpr std::uint64_t in_every_lane(bool value) {
 
 GateEngine::GateEngine(const FlatNetlist& flat, Keep keep, Isa isa)
     : flat_(flat),
-      limbs_per_slot_((isa == Isa::avx512 ? lanes::wide_slot_bytes : lanes::narrow_slot_bytes) / 8),
+      limbs_per_slot_((isa >= Isa::avx512 ? lanes::wide_slot_bytes : lanes::narrow_slot_bytes) / 8),
       program_(lanes::compile(flat, 8 * limbs_per_slot_, keep == Keep::every_net)),
       memory_(
           ceil_div(std::size_t{8} * limbs_per_slot_ * (program_.slot_count + 1), sizeof(Line))) {
 #if defined(__x86_64__)
-    if (isa != Isa::portable) runner_ = isa == Isa::avx512 ? lanes::run_avx512 : lanes::run_avx2;
+    if (isa != Isa::portable) runner_ = isa >= Isa::avx512 ? lanes::run_avx512 : lanes::run_avx2;
 #endif
     std::ranges::fill(slot(high_net), in_every_lane(true));
 }

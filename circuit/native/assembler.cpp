@@ -45,17 +45,19 @@ int Sum::width() const {
     return end;
 }
 
-Assembler::Assembler(engine::Arena& arena)
+Assembler::Assembler(engine::Arena& arena, Isa isa)
     : CodeGenerator(first_code_bytes, Xbyak::AutoGrow),
       arena_(arena),
+      isa_(isa),
       base_(arena.limbs(2 * reach_limbs) + reach_limbs) {
     setDefaultJmpNEAR(true);
 }
 
 std::uint8_t* Assembler::vectors(int count) {
-    std::size_t room = std::size_t{vector_bytes} * (count + 1) - sizeof(Limb);
+    const std::size_t bytes = std::size_t{vector_bytes} * count;
+    std::size_t room = bytes + wide_vector_bytes - sizeof(Limb);
     void* first = arena_.limbs(room / sizeof(Limb));
-    return static_cast<std::uint8_t*>(std::align(vector_bytes, vector_bytes * count, first, room));
+    return static_cast<std::uint8_t*>(std::align(wide_vector_bytes, bytes, first, room));
 }
 
 Limb* Assembler::scratch(int limbs) {
@@ -82,18 +84,20 @@ Xbyak::Address Assembler::constant(Limb value) {
 }
 
 // Regular logic has few different shuffles, and sharing them keeps them in the cache.
-Xbyak::Address Assembler::constant(const Vector& value) {
-    const auto key = [](const std::uint8_t* bytes) {
-        return std::string_view(reinterpret_cast<const char*>(bytes), vector_bytes);
+Xbyak::Address Assembler::constant(std::span<const std::uint8_t> vector) {
+    const std::size_t size = vector.size();
+    const auto key = [&](const std::uint8_t* bytes) {
+        return std::string_view(reinterpret_cast<const char*>(bytes), size);
     };
-    auto known = vector_constants_.find(key(value.data()));
+    auto known = vector_constants_.find(key(vector.data()));
     if (known == vector_constants_.end()) {
-        constexpr int at_once = 64;
+        constexpr int at_once = 256;
+        free_vectors_ = free_vectors_.subspan(free_vectors_.size() % size);
         if (free_vectors_.empty())
             free_vectors_ = {vectors(at_once), std::size_t{at_once} * vector_bytes};
-        std::ranges::copy(value, free_vectors_.begin());
+        std::ranges::copy(vector, free_vectors_.begin());
         known = vector_constants_.emplace(key(free_vectors_.data()), free_vectors_.data()).first;
-        free_vectors_ = free_vectors_.subspan(vector_bytes);
+        free_vectors_ = free_vectors_.subspan(size);
     }
     return ptr[near(known->second)];
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/bits.hpp"
+#include "base/isa.hpp"
 #include "circuit/engine/arena.hpp"
 
 namespace gfsim::circuit::native {
@@ -15,6 +16,7 @@ namespace gfsim::circuit::native {
 using engine::Limb;
 using engine::low_ones;
 
+constexpr int wide_vector_bytes = 64;
 constexpr int vector_bytes = 32;
 constexpr int half_vector_bytes = 16;
 using Vector = std::array<std::uint8_t, vector_bytes>;
@@ -64,8 +66,9 @@ private:
 /// only rax, rcx and ymm0 besides. A step may change any register that a function need not save.
 class Assembler : public Xbyak::CodeGenerator {
 public:
-    explicit Assembler(engine::Arena& arena);
+    Assembler(engine::Arena& arena, Isa isa);
 
+    Isa isa() const { return isa_; }
     engine::Arena& arena() { return arena_; }
     /// Their addresses take one byte of code instead of four.
     std::span<Limb> nearest_limbs() { return {base_ - reach_limbs, 2 * std::size_t{reach_limbs}}; }
@@ -80,7 +83,7 @@ public:
     Xbyak::RegExp near(const void* address);
     Xbyak::Address at(const Limb* limb) { return qword[near(limb)]; }
     Xbyak::Address constant(Limb value);
-    Xbyak::Address constant(const Vector& value);
+    Xbyak::Address constant(std::span<const std::uint8_t> vector);
     void keep_only(const Xbyak::Reg64& reg, Limb mask);
 
     void copy_limbs(const Limb* from, Limb* to, int limbs);
@@ -109,6 +112,7 @@ private:
     void load_alike(const Xbyak::Reg64& reg, std::span<const Part> parts);
 
     engine::Arena& arena_;
+    Isa isa_;
     Limb* base_;
     std::span<Limb> scratch_;
     std::size_t scratch_used_ = 0;

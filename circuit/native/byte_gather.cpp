@@ -40,8 +40,10 @@ std::vector<Stretches> cover(std::vector<Pick> picks) {
         const int half = jointly ? 0 : pick.byte / half_vector_bytes;
         std::size_t& count = counts[half];
         if (count == 0 || pick.source - all[count - 1].first[half] >= half_vector_bytes) {
-            if (count++ == all.size()) all.push_back({{pick.source, pick.source}, {}});
-            all[count - 1].first[half] = pick.source;
+            const std::uint8_t* const first =
+                std::min(pick.source, picks.back().source + 1 - half_vector_bytes);
+            if (count++ == all.size()) all.push_back({{first, first}, {}});
+            all[count - 1].first[half] = first;
         }
         all[count - 1].add(pick);
     }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/integers.hpp"
+#include "circuit/native/bit_gather.hpp"
 #include "circuit/native/byte_gather.hpp"
 
 namespace gfsim::circuit::native {
@@ -16,7 +17,7 @@ GateNetwork::GateNetwork(Assembler& code, const engine::NetworkPlan& plan)
       plan_(plan),
       end_byte_(static_cast<int>(sizeof(Limb)) * (1 + words_for(plan.input_bits))),
       result_(code.arena().limbs(words_for(static_cast<int>(plan.outputs.size())))) {
-    int bytes = end_byte_ + half_vector_bytes;
+    int bytes = end_byte_ + static_cast<int>(sizeof(Limb));
     for (const engine::NetworkPlan::Run& run : plan.runs) bytes += ceil_div(run.gates, 8);
     values_ = code.arena().limbs(words_for(8 * bytes));
     values_[0] = Limb{1} << high_net;
@@ -34,68 +35,66 @@ void GateNetwork::write_subroutine() {
     code_.L(entry_);
     const Net* inputs = plan_.inputs;
     for (const auto [kind, gates] : plan_.runs) {
-        // What the last word has too much belongs to later gates.
-        write_words(reinterpret_cast<std::uint8_t*>(values_) + end_byte_, gates,
-                    [&, kind = kind](int count, const Xbyak::Reg32& word) {
-                        write_gates(kind, inputs, count, word);
+        // What the last limb has too much belongs to later gates.
+        write_limbs(reinterpret_cast<std::uint8_t*>(values_) + end_byte_, gates,
+                    [&, kind = kind](int count) {
+                        write_gates(kind, inputs, count);
                         inputs += std::ptrdiff_t{count} * engine::NetworkPlan::inputs_of(kind);
                     });
         for (int i = 0; i < gates; ++i) places_.push_back(8 * end_byte_ + i);
         end_byte_ += ceil_div(gates, 8);
     }
-    std::span<const Net> rest = plan_.outputs;
-    write_words(reinterpret_cast<std::uint8_t*>(result_), static_cast<int>(rest.size()),
-                [&](int count, const Xbyak::Reg32& word) {
-                    gather(rest.first(count), ymm0);
-                    code_.vpmovmskb(word, ymm0);
-                    code_.keep_only(word.cvt64(), low_ones(count));
-                    rest = rest.subspan(count);
+    const Net* outputs = plan_.outputs.data();
+    write_limbs(reinterpret_cast<std::uint8_t*>(result_), static_cast<int>(plan_.outputs.size()),
+                [&](int count) {
+                    gather(outputs, count, 1, rax);
+                    outputs += count;
                 });
     code_.ret();
 }
 
 // Stores come several at a time, since a load may have to wait for each one before it.
-void GateNetwork::write_words(std::uint8_t* out, int bits, const WordWriter& write_word) {
-    const std::array words{eax, ecx, edx, esi, r8d, r9d, r10d};
+void GateNetwork::write_limbs(std::uint8_t* out, int bits, const LimbWriter& write_limb) {
     while (bits > 0) {
-        std::size_t held = 0;
-        for (; held < words.size() && bits > 0; bits -= vector_bytes)
-            write_word(std::min(bits, vector_bytes), words[held++]);
-        for (const Xbyak::Reg32& word : std::span(words).first(held)) {
-            code_.mov(dword[code_.near(out)], word);
-            out += sizeof(std::uint32_t);
+        int held = bit_gather_vectors;
+        for (; bits > 64 && held < gather_vectors; bits -= 64) {
+            write_limb(64);
+            code_.vmovq(Xbyak::Xmm(held++), rax);
+        }
+        write_limb(std::min(bits, 64));
+        bits -= 64;
+        for (int i = bit_gather_vectors; i <= held; ++i, out += sizeof(Limb)) {
+            const Xbyak::Address limb = qword[code_.near(out)];
+            i < held ? code_.vmovq(limb, Xbyak::Xmm(i)) : code_.mov(limb, rax);
         }
     }
 }
 
-void GateNetwork::gather(std::span<const Net> nets, const Xbyak::Ymm& into) {
-    std::vector<Pick> picks(nets.size());
-    std::array<std::uint8_t, vector_bytes> bits{};
-    for (int i = 0; i < nets.size(); ++i) {
-        const int place = places_[nets[i]];
-        picks[i] = {reinterpret_cast<const std::uint8_t*>(values_) + place / 8, into.getIdx(), i};
-        bits[i] = 1U << (place % 8);
-    }
-    gather_bytes(code_, std::move(picks), into.getIdx(), into.getIdx() + 1);
-    code_.vmovdqa(ymm3, code_.constant(bits));
-    code_.vpand(into, into, ymm3);
-    code_.vpcmpeqb(into, into, ymm3);
+void GateNetwork::gather(const Net* nets, int count, int stride, const Xbyak::Reg64& into) {
+    std::vector<int> places(count);
+    for (int i = 0; i < count; ++i) places[i] = places_[nets[i * stride]];
+    gather_bits(code_, values_, places, into);
 }
 
-void GateNetwork::write_gates(GateKind kind, const Net* inputs, int count,
-                              const Xbyak::Reg32& word) {
+void GateNetwork::write_gates(GateKind kind, const Net* inputs, int count) {
     const int stride = engine::NetworkPlan::inputs_of(kind);
-    std::array<Net, vector_bytes> nets{};
-    for (int side = 0; side < (kind == GateKind::inverter ? 1 : stride); ++side) {
-        for (int i = 0; i < count; ++i) nets[i] = inputs[i * stride + side];
-        gather(std::span(nets).first(count), Xbyak::Ymm(side));
+    const std::array sides{rax, rdx, rsi};
+    for (int side = 0; side < (kind == GateKind::inverter ? 1 : stride); ++side)
+        gather(inputs + side, count, stride, sides[side]);
+    switch (kind) {
+    case GateKind::and2:
+        return code_.and_(rax, rdx);
+    case GateKind::xor2:
+        return code_.xor_(rax, rdx);
+    case GateKind::or2:
+        return code_.or_(rax, rdx);
+    case GateKind::inverter:
+        return code_.not_(rax);
+    case GateKind::mux2:
+        code_.xor_(rdx, rsi);
+        code_.and_(rax, rdx);
+        return code_.xor_(rax, rsi);
     }
-    if (kind == GateKind::and2) code_.vpand(ymm0, ymm0, ymm1);
-    if (kind == GateKind::xor2) code_.vpxor(ymm0, ymm0, ymm1);
-    if (kind == GateKind::or2) code_.vpor(ymm0, ymm0, ymm1);
-    if (kind == GateKind::mux2) code_.vpblendvb(ymm0, ymm2, ymm1, ymm0);
-    code_.vpmovmskb(word, ymm0);
-    if (kind == GateKind::inverter) code_.not_(word);
 }
 
 }  // namespace gfsim::circuit::native

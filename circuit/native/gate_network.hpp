@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <span>
 #include <vector>
 
 #include "circuit/native/assembler.hpp"
@@ -9,7 +8,7 @@
 namespace gfsim::circuit::native {
 
 /// The code of a network: a subroutine, which all instances of its block share. The nets are bits
-/// in memory, and a vector computes 32 gates of one run.
+/// in memory, and a register computes 64 gates of one run.
 class GateNetwork {
 public:
     GateNetwork(Assembler& code, const engine::NetworkPlan& plan);
@@ -19,13 +18,13 @@ public:
     void write_subroutine();
 
 private:
-    /// Writes the code that puts the next so many bits into the register.
-    using WordWriter = std::function<void(int bits, const Xbyak::Reg32& word)>;
+    /// Writes the code that puts the next so many bits into rax.
+    using LimbWriter = std::function<void(int bits)>;
 
-    void write_words(std::uint8_t* out, int bits, const WordWriter& write_word);
-    /// A byte for each net, which is all ones if that is high.
-    void gather(std::span<const Net> nets, const Xbyak::Ymm& into);
-    void write_gates(GateKind kind, const Net* inputs, int count, const Xbyak::Reg32& word);
+    void write_limbs(std::uint8_t* out, int bits, const LimbWriter& write_limb);
+    void gather(const Net* nets, int count, int stride, const Xbyak::Reg64& into);
+    /// Leaves their outputs in rax.
+    void write_gates(GateKind kind, const Net* inputs, int count);
 
     Assembler& code_;
     const engine::NetworkPlan& plan_;

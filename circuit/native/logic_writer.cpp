@@ -149,7 +149,7 @@ void LogicWriter::operate(const Node& node, const Step& step) {
         return gate_networks_.try_emplace(&node, code_, *plans_.network(node))
             .first->second.write_call(first, step.out);
     case Op::linear:
-        if (map_by_bytes(code_, node.map(), first, step.out)) return;
+        if (map_by_gathering(code_, node.map(), first, step.out)) return;
         [[fallthrough]];
     default:
         interpret(emitter_.compute(step, nullptr));

@@ -134,8 +134,8 @@ private:
 }  // namespace
 
 Code translate(const Circuit& circuit, engine::Schedule schedule, engine::Arena& arena,
-               engine::Plans& plans) {
-    const auto code = std::make_shared<Assembler>(arena);
+               engine::Plans& plans, Isa isa) {
+    const auto code = std::make_shared<Assembler>(arena, isa);
     share_slots(schedule, code->nearest_limbs());
     Translator(circuit, schedule, plans, *code).write_program();
     try {

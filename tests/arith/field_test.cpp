@@ -86,6 +86,21 @@ TEST_CASE("products modulo sparse and dense polynomials equal shift-and-add") {
     }
 }
 
+TEST_CASE("normal-basis products are the same at every instruction-set level") {
+    std::mt19937_64 random(3);
+    for (int m = 2; m <= 4096; m += m < 140 ? 1 : m / 2) {
+        if (m % 8 == 0) continue;  // Those have no Gaussian normal basis.
+        const int type = smallest_basis_type(m);
+        const Bits a = Bits::random(m, random);
+        const Bits b = Bits::random(m, random);
+        const Bits expected = NormalField(m, type, Isa::portable).multiply(a, b);
+        for (const Isa isa : supported_isas()) {
+            CAPTURE(m, name_of(isa));
+            REQUIRE(NormalField(m, type, isa).multiply(a, b) == expected);
+        }
+    }
+}
+
 TEST_CASE("products that broke other libraries") {
     const auto product = [](const char* modulus, std::uint64_t a, std::uint64_t b) {
         const PolynomialField field(parse_modulus(modulus));

@@ -2,6 +2,7 @@
 #include <random>
 
 #include "base/integers.hpp"
+#include "circuit/gates/network.hpp"
 #include "circuit/operations.hpp"
 #include "circuit/verify/lockstep.hpp"
 #include "tests/circuit/random_logic.hpp"
@@ -53,6 +54,36 @@ TEST_CASE("kernels and gates agree on large sliding forms") {
     for (int seed = 0; seed < 80; ++seed) {
         CAPTURE(seed);
         require_agreement(RandomLogic(seed).build_network(), 4, generator);
+    }
+}
+
+TEST_CASE("kernels and gates agree on networks of any shape") {
+    std::mt19937_64 generator(5);
+    for (const int width : {1, 63, 64, 130, 700}) {
+        for (const int gates : {1, 70, 6000}) {
+            CAPTURE(width, gates);
+            Network logic{2 * width};
+            // Wide levels come of reading early nets, and deep ones of reading any.
+            const auto net = [&](std::size_t most) {
+                return static_cast<Net>(first_input_net + generator() % (most - first_input_net));
+            };
+            for (int i = 0; i < gates; ++i) {
+                const auto kind = static_cast<GateKind>(generator() % 5);
+                const std::size_t most = i < gates * 3 / 4 ? logic.first_gate() : logic.net_count();
+                const std::array<Net, 3> inputs{net(most),
+                                                kind == GateKind::inverter ? low_net : net(most),
+                                                kind == GateKind::mux2 ? net(most) : low_net};
+                logic.gates.push_back(Gate{inputs, 0, kind, false, false});
+            }
+            logic.outputs = {low_net, high_net};
+            for (int i = 0; i < gates / 4 + 1; ++i) logic.outputs.push_back(net(logic.net_count()));
+
+            Builder c("gates");
+            const Word a = c.input("a", width);
+            const Word y = network(std::move(logic), concat({a, c.input("b", width)}));
+            c.output("y", c.reg("r", y.width()).next(y));
+            require_agreement(c.finish(), 8, generator);
+        }
     }
 }
 
