@@ -36,6 +36,9 @@ std::string read_start(const fs::path& path, std::size_t enough_bytes) {
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (!file.is_open()) refuse("read", path, std::strerror(errno));
     std::string text;
+    std::error_code no_size;
+    if (const std::size_t size = fs::file_size(path, no_size); size <= enough_bytes)
+        text.reserve(size);
     try {
         while (text.size() <= enough_bytes && file.read_some(text)) continue;
     } catch (const std::system_error& error) {

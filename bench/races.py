@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import statistics
 import tempfile
 from collections.abc import Callable, Iterator
@@ -18,7 +19,7 @@ LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
 RUN_SECONDS = 1.0
 TIMED_YOSYS = """#!/bin/bash
 TIMEFORMAT=%R
-{ time PATH=${PATH#*:} yosys "$@" 2>&1; } 2>>"$LOG"
+{ time "$YOSYS" "$@" 2>&1; } 2>>"$LOG"
 """
 
 
@@ -38,7 +39,7 @@ def operations_per_second(*command: str | Path) -> Callable[[], float]:
 
 
 def simulation(designs: list[str], work: Path, verilators: list[str]) -> None:
-    """Both sides take the same clocks for an operation, so this is also the ratio of clocks."""
+    """This is also the ratio of clocks, or less: behind a bus, a pipeline runs partly empty."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         builds = {d: [pool.submit(build_peer, d, work, v) for v in verilators] for d in designs}
     ratios: list[float] = []
@@ -68,7 +69,11 @@ def large_import(work: Path) -> None:
     wrapper.parent.mkdir(exist_ok=True)
     wrapper.write_text(TIMED_YOSYS)
     wrapper.chmod(0o755)
-    environment = {"PATH": f"{wrapper.parent}:{os.environ['PATH']}", "LOG": str(log)}
+    environment = {
+        "PATH": f"{wrapper.parent}:{os.environ['PATH']}",
+        "YOSYS": str(shutil.which("yosys")),
+        "LOG": str(log),
+    }
 
     def seconds(*words: str | Path) -> tuple[float, float]:
         """Yosys's, and the rest."""
