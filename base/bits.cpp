@@ -17,7 +17,8 @@ Bits::Bits(int width, std::uint64_t value) : Bits(from_words(width, {&value, 1})
 
 Bits Bits::from_words(int width, std::span<const std::uint64_t> words) {
     Bits bits(width);
-    std::copy_n(words.begin(), std::min(words.size(), bits.word_count()), bits.mutable_words().begin());
+    std::copy_n(words.begin(), std::min(words.size(), bits.word_count()),
+                bits.mutable_words().begin());
     bits.clear_excess();
     return bits;
 }

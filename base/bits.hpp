@@ -44,10 +44,12 @@ public:
 
     int width() const { return width_; }
     std::span<const std::uint64_t> words() const {
- return {is_short() ? short_words_.data() : long_words_.data(), word_count()}; }
+        return {is_short() ? short_words_.data() : long_words_.data(), word_count()};
+    }
     /// The caller keeps the bits above the width zero.
     std::span<std::uint64_t> mutable_words() {
- return {is_short() ? short_words_.data() : long_words_.data(), word_count()}; }
+        return {is_short() ? short_words_.data() : long_words_.data(), word_count()};
+    }
 
     bool operator[](int index) const { return (words()[index / 64] >> (index % 64) & 1) != 0; }
     void set(int index, bool value = true);

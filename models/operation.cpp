@@ -90,8 +90,9 @@ void require_outputs(const Operation& operation, const Widths& ports, const Valu
     for (const auto& [port, width] : ports) {
         const auto found = outputs.find(port);
         if (found == outputs.end() || found->second.width() != width) {
-            throw CircuitError(fmt::format(
-                "operation '{}': the reference must give '{}' as {} bits", operation.name, port, width));
+            throw CircuitError(
+                fmt::format("operation '{}': the reference must give '{}' as {} bits",
+                            operation.name, port, width));
         }
     }
 }
@@ -179,7 +180,8 @@ Reference reference_for(const arch::Design& design) {
     }
     complete_widths(operation, design.params, reference);
     Widths results;
-    for (const std::string& name : operation.outputs) results.emplace_back(name, reference.widths[name]);
+    for (const std::string& name : operation.outputs)
+        results.emplace_back(name, reference.widths[name]);
     reference.compute = [&operation, results,
                          compute = std::move(reference.compute)](const Values& inputs) {
         Values outputs = compute(inputs);

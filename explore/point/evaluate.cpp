@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <set>
 
-#include "base/errors.hpp"
 #include "circuit/estimate/cost.hpp"
 #include "explore/point/scaling.hpp"
 #include "explore/point/workload.hpp"
@@ -148,36 +148,7 @@ Record cost_circuit(const Job& job, const models::Hardware& hardware,
     return record;
 }
 
-std::string evaluate_to_json(const Job& job) {
-    try {
-        return evaluate(job).to_json_line();
-    } catch (const Infeasible& error) {
-        return unmeasured(job, Status::infeasible, error.what()).to_json_line();
-    }
-}
-
-}  // namespace
-
-Record unmeasured(const Job& job, Status status, std::string_view reason) {
-    const arch::Design& design = job.design;
-    Record record;
-    record.set("arch", design.architecture->name);
-    record.set("design_file", design.architecture->file);
-    record.set("op", design.feasible() ? design.operation() : design.architecture->op);
-    record.set("technology", job.technology->name);
-    record.set_status(status, reason);
-    record.params = design.all_params();
-    if (design.params.has("multipliers")) {
-        record.set("multipliers", design.params.integer("multipliers"));
-    }
-    return record;
-}
-
-Record evaluate(const Job& job) {
-    if (job.with_energy) job.technology->require_energy();
-    const models::Hardware hardware(job.design);
-    // Simulation comes first, since it is what refuses bad operands.
-    models::SimulationResult run = models::simulate(job.design, hardware.core(), job.simulation);
+Record record_of(const Job& job, const models::Hardware& hardware, models::SimulationResult run) {
     if (hardware.has_bus())
         run.interval_cycles = run.latency_cycles +
                               static_cast<double>(hardware.measure_bus_cycles(job.simulation.seed));
@@ -199,6 +170,43 @@ Record evaluate(const Job& job) {
     return record;
 }
 
+}  // namespace
+
+Record unmeasured(const Job& job, Status status, std::string_view reason) {
+    const arch::Design& design = job.design;
+    Record record;
+    record.set("arch", design.architecture->name);
+    record.set("design_file", design.architecture->file);
+    record.set("op", design.feasible() ? design.operation() : design.architecture->op);
+    record.set("technology", job.technology->name);
+    record.set_status(status, reason);
+    record.params = design.all_params();
+    if (design.params.has("multipliers")) {
+        record.set("multipliers", design.params.integer("multipliers"));
+    }
+    return record;
+}
+
+Record evaluate(const Job& job) {
+    return evaluate_together({&job, 1}).front();
+}
+
+std::vector<Record> evaluate_together(std::span<const Job> jobs) {
+    std::deque<models::Hardware> hardware;
+    std::vector<models::Experiment> experiments;
+    for (const Job& job : jobs) {
+        if (job.with_energy) job.technology->require_energy();
+        experiments.push_back(
+            {job.design, hardware.emplace_back(job.design).core(), job.simulation});
+    }
+    // Simulation comes first, since it is what refuses bad operands.
+    std::vector<models::SimulationResult> runs = models::simulate_together(experiments);
+    std::vector<Record> records;
+    for (std::size_t i = 0; i < jobs.size(); ++i, hardware.pop_front())
+        records.push_back(record_of(jobs[i], hardware.front(), std::move(runs[i])));
+    return records;
+}
+
 Record with_synthesis(Record record, const Job& job, const CellLibrary* library,
                       const FlowOptions& options) {
     const circuit::Workload workload =
@@ -208,27 +216,6 @@ Record with_synthesis(Record record, const Job& job, const CellLibrary* library,
                                job.design.platform.integer("instances"), library, options,
                                job.with_energy ? &workload : nullptr, record);
     return record;
-}
-
-void submit(WorkerPool& pool, const Job& job, const std::function<void(const Record&)>& done) {
-    if (!job.design.feasible()) {
-        done(unmeasured(job, Status::infeasible, job.design.infeasible_reason));
-        return;
-    }
-    pool.submit([&] { return evaluate_to_json(job); }, job.limits,
-                [job, done](const Outcome& outcome) {
-                    done(outcome.failure.empty()
-                             ? Record::from_json_line(outcome.output)
-                             : unmeasured(job, Status::failed, outcome.failure));
-                });
-}
-
-Record evaluate_in_child(const Job& job) {
-    Record result;
-    WorkerPool pool(1);
-    submit(pool, job, [&](const Record& record) { result = record; });
-    pool.finish();
-    return result;
 }
 
 }  // namespace gfsim::explore

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <functional>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "explore/point/job.hpp"
 #include "explore/point/record.hpp"
-#include "explore/process/worker_pool.hpp"
 
 namespace gfsim::explore {
 
@@ -14,12 +14,8 @@ namespace gfsim::explore {
 /// such design or it is too large, and BadInput for bad operands.
 Record evaluate(const Job& job);
 
-/// The same in a worker, as often as needed; whatever goes wrong becomes the record's status.
-/// `done` is called in this process, as the pool collects its workers.
-void submit(WorkerPool& pool, const Job& job, const std::function<void(const Record&)>& done);
-
-/// submit() for one job, and waits for it.
-Record evaluate_in_child(const Job& job);
+/// The same for several jobs, which share that one elaboration.
+std::vector<Record> evaluate_together(std::span<const Job> jobs);
 
 /// The job's record, with the results of synthesis added.
 Record with_synthesis(Record record, const Job& job, const CellLibrary* library,

@@ -129,8 +129,10 @@ void WorkerPool::collect() {
     for (const pollfd& pipe : pipes) {
         const auto worker = next++;
         if (pipe.revents == 0 || worker->pipe.read_some(worker->output)) continue;
-        const Outcome outcome =
+        Outcome outcome =
             outcome_of(worker->process.wait(), worker->limits, std::move(worker->output));
+        outcome.seconds =
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - worker->begin).count();
         const Completion completion = std::move(worker->completion);
         workers_.erase(worker);
         completion(outcome);

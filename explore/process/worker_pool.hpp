@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <list>
@@ -20,6 +21,8 @@ struct Limits {
     /// The failures of work that passes them.
     std::string time_failure() const;
     std::string memory_failure() const;
+
+    bool operator==(const Limits&) const = default;
 };
 
 struct Outcome {
@@ -27,6 +30,8 @@ struct Outcome {
     std::string output;
     /// If not empty, why it returned nothing: its exception, its crash, or the limit it passed.
     std::string failure;
+    /// By the wall clock.
+    double seconds = 0;
 };
 
 /// The processors that this process may run on.
@@ -57,6 +62,7 @@ private:
         Limits limits;
         Completion completion;
         std::string output;
+        std::chrono::steady_clock::time_point begin = std::chrono::steady_clock::now();
     };
 
     void collect();

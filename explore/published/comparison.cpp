@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "explore/goals/expression.hpp"
-#include "explore/point/evaluate.hpp"
+#include "explore/point/evaluator.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -37,12 +37,13 @@ Records measure(const std::vector<const PublishedCell*>& cells, int jobs) {
             }
         }
     }
-    WorkerPool pool(jobs);
+    Evaluator evaluator(jobs);
     for (const Subject* design : designs) {
-        submit(pool, std::get<Job>(design->job),
-               [&records, design](const Record& record) { records[design] = record.to_json(); });
+        evaluator.submit(std::get<Job>(design->job), [&records, design](const Record& record) {
+            records[design] = record.to_json();
+        });
     }
-    pool.finish();
+    evaluator.finish();
     return records;
 }
 

@@ -13,6 +13,7 @@
 #include "base/errors.hpp"
 #include "explore/exit_status.hpp"
 #include "explore/point/evaluate.hpp"
+#include "explore/point/evaluator.hpp"
 #include "explore/process/python.hpp"
 #include "explore/sweep/wire.hpp"
 #include "explore/text/table.hpp"
@@ -22,13 +23,13 @@ namespace {
 
 class LocalEngine : public Engine {
 public:
-    LocalEngine(int workers, const std::function<void()>& on_idle) : pool_(workers, on_idle) {}
+    LocalEngine(int workers, const std::function<void()>& on_idle) : evaluator_(workers, on_idle) {}
 
-    void submit(const Job& job, const Done& done) override { explore::submit(pool_, job, done); }
-    void finish() override { pool_.finish(); }
+    void submit(const Job& job, const Done& done) override { evaluator_.submit(job, done); }
+    void finish() override { evaluator_.finish(); }
 
 private:
-    WorkerPool pool_;
+    Evaluator evaluator_;
 };
 
 /// Feeds jobs to the Dask client and takes its results. Neither waits for the other, since either

@@ -8,7 +8,7 @@
 #include "explore/import/imported_design.hpp"
 #include "explore/installation.hpp"
 #include "explore/io/json_input.hpp"
-#include "explore/point/evaluate.hpp"
+#include "explore/point/evaluator.hpp"
 
 namespace gfsim::explore {
 namespace {

@@ -9,6 +9,7 @@
 #include "explore/goals/pareto.hpp"
 #include "explore/point/design_text.hpp"
 #include "explore/point/evaluate.hpp"
+#include "explore/point/evaluator.hpp"
 #include "explore/process/worker_pool.hpp"
 #include "explore/store/store.hpp"
 #include "explore/sweep/survey.hpp"
@@ -137,6 +138,33 @@ TEST_CASE("a record from a worker is the one that this process gets") {
     const Outcome direct = outcome_of([&] { return evaluate(job).to_json_line(); });
     CHECK(from_worker.to_json_line() == direct.output);
     CHECK(from_worker.outputs == NamedValues<std::string>{{"result", "0x123"}});
+}
+
+TEST_CASE("a job's record does not depend on the jobs that share its worker") {
+    std::vector<Job> jobs;
+    for (int i = 0; i < 48; ++i) {
+        const std::string digit = std::to_string(1 + i % 7);
+        jobs.push_back(i % 2 == 0 ? job_for("gnb-dl-pipo", {{"m", "11"}, {"d", digit}})
+                                  : job_for("pb-karatsuba", {{"m", std::to_string(8 + i)},
+                                                             {"stages", i % 4 == 1 ? "2" : "1"},
+                                                             {"instances", digit}}));
+    }
+    jobs[15].simulation.inputs = {{"a", "no number"}, {"b", "1"}};
+    jobs[25] = job_for("gnb-systolic-1d", {{"m", "571"}, {"d", "571"}, {"k", "571"}});
+    jobs[35].limits.seconds = 1e-6;
+
+    std::vector<std::vector<Record>> records(jobs.size());
+    Evaluator evaluator(2);
+    for (std::size_t i = 0; i < jobs.size(); ++i)
+        evaluator.submit(jobs[i], [&, i](const Record& record) { records[i].push_back(record); });
+    evaluator.finish();
+
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+        CAPTURE(i);
+        REQUIRE(records[i].size() == 1);
+        CHECK(records[i][0].to_json_line() == evaluate_in_child(jobs[i]).to_json_line());
+        CHECK((records[i][0].status() == Status::ok) == (i != 15 && i != 25 && i != 35));
+    }
 }
 
 TEST_CASE("a design that is too large to build is infeasible") {
