@@ -15,6 +15,11 @@ constexpr double max_batch_jobs = 8;
 constexpr double usual_batch_seconds = 0.1;
 constexpr double max_batch_seconds = 1;
 
+/// Together, jobs would pass a limit on memory that each of them keeps.
+bool may_share(const Job& job, const Job& other) {
+    return job.limits == other.limits && job.limits.memory_mb == 0;
+}
+
 std::string record_lines(const std::vector<Job>& jobs) {
     try {
         std::string lines;
@@ -37,11 +42,10 @@ void Evaluator::submit(const Job& job, const Done& done) {
 }
 
 void Evaluator::finish() {
-    do {
-        while (!waiting_.empty() || !retries_.empty())
-            start_waiting(std::min(batch_size(), ceil_div(waiting_.size(), 2 * workers_)));
-        pool_.finish();
-    } while (!retries_.empty());
+    while (!waiting_.empty() || !retries_.empty() || !pool_.is_idle()) {
+        if (waiting_.empty() && retries_.empty()) pool_.collect();
+        start_waiting(std::min(batch_size(), ceil_div(waiting_.size(), 2 * workers_)));
+    }
 }
 
 std::size_t Evaluator::batch_size() const {
@@ -54,7 +58,7 @@ void Evaluator::start_waiting(std::size_t most) {
     Batch batch;
     for (; !waiting_.empty() && batch.jobs.size() < most; waiting_.pop_front()) {
         auto& [job, done] = waiting_.front();
-        if (!batch.jobs.empty() && job.limits != batch.jobs.front().limits) break;
+        if (!batch.jobs.empty() && !may_share(job, batch.jobs.front())) break;
         batch.jobs.push_back(std::move(job));
         batch.done.push_back(std::move(done));
     }

@@ -16,7 +16,7 @@ namespace gfsim::explore {
 /// it, each is tried again alone: no record depends on a job's company.
 class Evaluator {
 public:
-    /// Called once, in this process, from submit() or finish().
+    /// Called once, in this process, from submit() or finish(). It must not use the evaluator.
     using Done = std::function<void(const Record&)>;
 
     /// `on_idle` is called before any long wait for a worker.

@@ -119,7 +119,6 @@ void WorkerPool::finish() {
     while (!workers_.empty()) collect();
 }
 
-/// Waits until some worker writes or ends, and completes those that have ended.
 void WorkerPool::collect() {
     std::vector<pollfd> pipes;
     pipes.reserve(workers_.size());

@@ -42,7 +42,7 @@ int processor_count();
 class WorkerPool {
 public:
     using Work = std::function<std::string()>;
-    /// Called in this process, from submit() or finish(). It must not use the pool.
+    /// Called in this process, while it waits for workers. It must not use the pool.
     using Completion = std::function<void(const Outcome&)>;
 
     /// `on_idle` is called before any long wait for a worker.
@@ -52,6 +52,9 @@ public:
 
     /// Waits for a free place, and starts `work` on a copy of this process as it is then.
     void submit(const Work& work, const Limits& limits, Completion completion);
+    bool is_idle() const { return workers_.empty(); }
+    /// Waits until some worker writes or ends, and completes those that have ended.
+    void collect();
     /// Waits for all work. A pool that is destroyed earlier kills it.
     void finish();
 
@@ -64,8 +67,6 @@ private:
         std::string output;
         std::chrono::steady_clock::time_point begin = std::chrono::steady_clock::now();
     };
-
-    void collect();
 
     int size_;
     std::function<void()> on_idle_;
