@@ -62,8 +62,12 @@ def simulation(designs: list[str], work: Path, verilators: list[str]) -> None:
 
 
 def large_import(work: Path) -> None:
-    """Yosys takes minutes here, so a wrapper logs its time, and each figure is of one run."""
-    source = netlist("pb-mastrovito m=223", work)
+    """Yosys takes minutes here, so a wrapper logs its time, and gfsim's figures are of one run.
+
+    g++ does not finish Verilator's code for these gates, so the peer has the words that they were
+    made from."""
+    design = "pb-mastrovito m=223"
+    source = netlist(design, work)
     log = work / "yosys_seconds"
     wrapper = work / "wrapper" / "yosys"
     wrapper.parent.mkdir(exist_ok=True)
@@ -82,11 +86,12 @@ def large_import(work: Path) -> None:
         yosys = sum(map(float, log.read_text().split()))
         return yosys, whole - yosys
 
-    file, count = source.with_suffix(".json"), 100_000
+    file, count = source.with_suffix(".json"), 1_000_000
     importing = seconds("import", source, "--out", file)
     ours = count / seconds("run", file, "--vectors", str(count))[1]
-    heading = ["Import: Yosys, s", "gfsim, s", "Operations a second, after Yosys"]
-    row = [figure(value) for value in (*importing, ours)]
+    (theirs,) = in_turns(operations_per_second(build_peer(design, work).program))
+    heading = ["Import: Yosys, s", "gfsim, s", "Operations a second, after Yosys", "Verilator"]
+    row = [figure(value) for value in (*importing, ours, theirs)]
     print_table("A netlist of 100,000 gates", heading, [row])
 
 
