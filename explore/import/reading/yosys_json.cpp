@@ -1,11 +1,9 @@
 #include "explore/import/reading/yosys_json.hpp"
 
 #include <fmt/core.h>
-#include <rapidjson/document.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <map>
-#include <stdexcept>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -15,35 +13,22 @@ namespace gfsim::explore {
 namespace {
 
 using circuit::GateKind;
-// A netlist can have 100 MB, which RapidJSON reads in place.
-using JsonValue = rapidjson::Value;
-using Member = std::pair<const std::string_view, const JsonValue&>;
+// Unordered, since a netlist's objects have very many members.
+using JsonValue = nlohmann::json;
+using Member = JsonValue::object_t::value_type;
 
-const JsonValue& at(const JsonValue& object, const char* key) {
-    const auto member = object.FindMember(key);
-    if (member == object.MemberEnd())
-        throw std::runtime_error(fmt::format("Yosys wrote a netlist that lacks '{}'", key));
-    return member->value;
+const JsonValue::object_t& members_at(const JsonValue& object, const char* key) {
+    return object.at(key).get_ref<const JsonValue::object_t&>();
 }
 
-std::string_view text_of(const JsonValue& text) {
-    return text.IsString() ? std::string_view(text.GetString(), text.GetStringLength()) : "";
+const std::string& text_of(const JsonValue& text) {
+    return text.get_ref<const std::string&>();
 }
 
 std::string_view text_at(const JsonValue& object, const char* key) {
-    return object.HasMember(key) ? text_of(at(object, key)) : "";
-}
-
-/// In the order of their names.
-std::map<std::string_view, const JsonValue&> members_at(const JsonValue& object, const char* key) {
-    std::map<std::string_view, const JsonValue&> members;
-    for (const auto& [name, value] : at(object, key).GetObject())
-        members.emplace_hint(members.end(), text_of(name), value);
-    return members;
-}
-
-bool is_hidden(const JsonValue& net) {
-    return at(net, "hide_name").GetInt() != 0;
+    const auto member = object.find(key);
+    if (member == object.end() || !member->is_string()) return "";
+    return text_of(*member);
 }
 
 /// Empty for a value that a design file cannot give back with its type.
@@ -64,12 +49,12 @@ class NetlistReader {
 public:
     NetlistReader(const JsonValue& top,
                   const std::function<std::string(std::string)>& in_users_terms)
-        : top_(top), nets_(members_at(top, "netnames")), in_users_terms_(in_users_terms) {
+        : top_(top), in_users_terms_(in_users_terms) {
         cells_.describe = [this](Cells::Wire wire) { return describe(wire); };
     }
 
     Module read() {
-        for (const auto& net : nets_) note_name(net);
+        for (const auto& net : members_at(top_, "netnames")) note_name(net);
         origins_.resize(std::max<std::size_t>(origins_.size(), circuit::first_input_net));
         cells_.wire_count = origins_.size();
         for (const auto& port : members_at(top_, "ports")) add_port(port);
@@ -79,10 +64,10 @@ public:
             return std::tuple(std::string_view(flip_flop.pins.register_name), origin.bit);
         });
         Module module = module_of(cells_);
-        if (!top_.HasMember("parameter_default_values")) return module;
+        if (!top_.contains("parameter_default_values")) return module;
         for (const auto& parameter : members_at(top_, "parameter_default_values")) {
             const std::string text = parameter_text(text_of(parameter.second));
-            if (!text.empty()) module.parameters[std::string(parameter.first)] = text;
+            if (!text.empty()) module.parameters[parameter.first] = text;
         }
         return module;
     }
@@ -98,20 +83,20 @@ private:
 
     /// Yosys numbers its wires from 2.
     static Cells::Wire wire_of(const JsonValue& bit) {
-        if (bit.IsUint()) return bit.GetUint() + 1;
+        if (bit.is_number()) return bit.get<Cells::Wire>() + 1;
         const char level = text_of(bit).front();
         return level == '0' ? circuit::low_net : level == '1' ? circuit::high_net : undefined_net;
     }
 
     /// The script marks the wires that clocked processes assign.
     static auto rank(const Member& net) {
-        return std::tuple(is_hidden(net.second),
-                          !at(net.second, "attributes").HasMember("is_register"), net.first.size());
+        return std::tuple(net.second["hide_name"].get<int>(),
+                          !net.second["attributes"].contains("is_register"), net.first.size());
     }
 
     void note_name(const Member& net) {
-        const std::string_view initial = text_at(at(net.second, "attributes"), "init");
-        for (int bit = 0; const JsonValue& number : at(net.second, "bits").GetArray()) {
+        const std::string_view initial = text_at(net.second["attributes"], "init");
+        for (int bit = 0; const JsonValue& number : net.second["bits"]) {
             const Cells::Wire wire = wire_of(number);
             origins_.resize(std::max<std::size_t>(origins_.size(), wire + 1));
             Origin& origin = origins_[wire];
@@ -127,11 +112,11 @@ private:
     std::string describe(Cells::Wire wire) const {
         if (wire >= origins_.size() || origins_[wire].net == nullptr) return "a signal";
         const auto& [net, bit, initial, cell] = origins_[wire];
-        std::string_view source = cell != nullptr ? text_at(at(*cell, "attributes"), "src") : "";
-        if (place_in(source).empty()) source = text_at(at(net->second, "attributes"), "src");
-        const bool is_word = at(net->second, "bits").Size() > 1;
+        std::string_view source = cell != nullptr ? text_at((*cell)["attributes"], "src") : "";
+        if (place_in(source).empty()) source = text_at(net->second["attributes"], "src");
+        const bool is_word = net->second["bits"].size() > 1;
         return place_in(source) +
-               (is_hidden(net->second)
+               (net->second["hide_name"].get<int>() != 0
                     ? "a signal"
                     : (is_word ? fmt::format("bit {} of ", bit) : "") + quote(net->first));
     }
@@ -153,8 +138,8 @@ private:
         if (direction == "inout")
             throw BadInput(fmt::format("the port {} is an inout; gfsim takes inputs and outputs",
                                        quote(port.first)));
-        cells_.ports.push_back({std::string(port.first), direction == "input"});
-        for (const JsonValue& bit : at(port.second, "bits").GetArray())
+        cells_.ports.push_back({port.first, direction == "input"});
+        for (const JsonValue& bit : port.second["bits"])
             cells_.ports.back().nets.push_back(wire_of(bit));
     }
 
@@ -164,9 +149,9 @@ private:
             {"$_OR_", GateKind::or2},   {"$_NOT_", GateKind::inverter},
             {"$_MUX_", GateKind::mux2}, {"$_XNOR_", GateKind::xor2}};
         const std::string_view type = text_at(cell, "type");
-        const JsonValue& pins = at(cell, "connections");
+        const JsonValue& pins = cell["connections"];
         const auto pin = [&](const char* name) {
-            return pins.HasMember(name) ? wire_of(at(pins, name)[0]) : circuit::low_net;
+            return pins.contains(name) ? wire_of(pins[name][0]) : circuit::low_net;
         };
         if (const auto kind = gate_kinds.find(type); kind != gate_kinds.end()) {
             origins_[pin("Y")].cell = &cell;
@@ -176,13 +161,12 @@ private:
                                     kind->second == GateKind::mux2
                                         ? std::array{pin("S"), pin("B"), a}
                                         : std::array{a, pin("B"), circuit::low_net}});
-        } else if (type.starts_with("$_") && pins.HasMember("Q")) {
+        } else if (type.starts_with("$_") && pins.contains("Q")) {
             origins_[pin("Q")].cell = &cell;
             add_flip_flop(type, pin);
         } else if (!type.starts_with("$scopeinfo")) {
             throw BadInput(fmt::format("{}{} is neither a gate nor a module with a body",
-                                       place_in(text_at(at(cell, "attributes"), "src")),
-                                       quote(type)));
+                                       place_in(text_at(cell["attributes"], "src")), quote(type)));
         }
     }
 
@@ -202,7 +186,8 @@ private:
         };
         const Origin& origin = origins_[output];
         Cells::FlipFlop flip_flop{
-            {.register_name = std::string(is_hidden(origin.net->second) ? "" : origin.net->first),
+            {.register_name =
+                 origin.net->second["hide_name"].get<int>() != 0 ? "" : origin.net->first,
              .data = pin("D"),
              .has_initial = origin.initial == '0' || origin.initial == '1',
              .initial = origin.initial == '1'},
@@ -236,7 +221,6 @@ private:
     }
 
     const JsonValue& top_;
-    std::map<std::string_view, const JsonValue&> nets_;
     const std::function<std::string(std::string)>& in_users_terms_;
     Cells cells_;
     std::vector<Origin> origins_;
@@ -245,13 +229,11 @@ private:
 
 }  // namespace
 
-Module read_yosys_json(std::string json,
+Module read_yosys_json(const std::string& json,
                        const std::function<std::string(std::string)>& in_users_terms) {
-    rapidjson::Document document;
-    if (document.ParseInsitu<rapidjson::kParseValidateEncodingFlag>(json.data()).HasParseError())
-        throw std::runtime_error("Yosys wrote a netlist that is not JSON");
+    const JsonValue document = JsonValue::parse(json);
     for (const auto& module : members_at(document, "modules")) {
-        if (at(module.second, "attributes").HasMember("top"))
+        if (module.second["attributes"].contains("top"))
             return NetlistReader(module.second, in_users_terms).read();
     }
     throw BadInput("the sources hold no module with a body");
