@@ -22,8 +22,8 @@ CellTechnology unit_technology() {
     return technology;
 }
 
-Cost cost_of(Builder& c, const CellTechnology& technology = unit_technology()) {
-    return measure_cost(LoweredCircuit(Circuit(share(c.finish()))), technology);
+Cost cost_in_units(Builder& c) {
+    return measure_cost(LoweredCircuit(Circuit(share(c.finish()))), unit_technology());
 }
 
 Bits evaluate(Builder& c, Word result, const std::vector<Bits>& inputs) {
@@ -76,7 +76,7 @@ TEST_CASE("constants fold, and unused gates and flip-flops are dropped") {
     const Word a = c.input("a", 4);
     const Word masked = a & c.constant(4, 0b0011);
     c.output("y", c.reg("r", 4).next(masked ^ c.input("b", 4)).slice(1, 3));
-    const Cost cost = cost_of(c);
+    const Cost cost = cost_in_units(c);
     CHECK(cost.gates.and_gates == 0);
     CHECK(cost.gates.xor_gates == 1);
     CHECK(cost.gates.flip_flops == 3);
@@ -87,7 +87,7 @@ TEST_CASE("identical gates are counted twice, but take area once") {
     const Word a = c.input("a", 3);
     const Word b = c.input("b", 3);
     c.output("y", concat({a ^ b, b ^ a}));
-    const Cost cost = cost_of(c);
+    const Cost cost = cost_in_units(c);
     CHECK(cost.gates.xor_gates == 6);
     CHECK(cost.area_um2 == 3 * 2);
 }
@@ -98,7 +98,7 @@ TEST_CASE("support gates add to the critical path but not to the core's") {
     const Word late = (r & c.input("b", 1)) ^ c.input("c", 1);
     r.next(sum({late, c.input("d", 1), c.input("e", 1)}).named("total"));
     c.output("y", r);
-    const Cost cost = cost_of(c);
+    const Cost cost = cost_in_units(c);
     CHECK(cost.core_gates.mux_gates == 0);
     CHECK(cost.gates.mux_gates == 1);
     CHECK(cost.core_and_levels == 1);
