@@ -127,9 +127,11 @@ Block field_product(const Params& params) {
     const Ending divided = [&](Word product) { return remainder(product, f); };
     Contest contest(params);
     const PlanPtr plan = offer_plans(contest, {weight, weight}, m, divided);
-    // It has fewer gates, but `optimize` can make no matrix of it where that is much shallower.
+    // A shared division has fewer gates, but `optimize` could not turn a long one into a matrix.
+    constexpr int max_folds = 4;
+    const bool is_long = params.flag("optimize") && m > max_folds * (m - f[1]);
     const bool is_plain_trinomial = f.size() == 3 && 2 * f[1] <= m;
-    if (f.size() <= max_shared_terms && !is_plain_trinomial)
+    if (f.size() <= max_shared_terms && !is_plain_trinomial && !is_long)
         contest.offer(logic_of(*plan, [&](Word product) { return shared_remainder(product, f); }));
     if (m <= max_searched_outputs) {
         // The search saves about half of the sums of products, which favours deeper recursions.

@@ -111,8 +111,8 @@ TEST_CASE("an optimised multiplier is nearly as shallow on a dense modulus as on
     constexpr int m = 60;
     arith::Modulus all_terms;
     for (int exponent = m; exponent >= 0; --exponent) all_terms.exponents.push_back(exponent);
-    const std::string name =
-        GENERATE("pb-karatsuba", "pb-toeplitz", "pb-mastrovito", "pb-hybrid", "pb-digit-serial");
+    const std::string name = GENERATE("pb-karatsuba", "pb-toeplitz", "pb-mastrovito",
+                                      "pb-recursive", "pb-hybrid", "pb-digit-serial");
     const auto depth = [&](const std::string& modulus) {
         arch::Settings settings{{"poly", modulus}, {"optimize", "true"}};
         if (!arch::find_architecture(name).is_bit_parallel) settings["d"] = "30";
