@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <fstream>
+#include <nlohmann/json.hpp>
 
+#include "base/errors.hpp"
 #include "base/files.hpp"
 #include "explore/cli/design_arguments.hpp"
 #include "explore/installation.hpp"
@@ -14,16 +17,32 @@
 namespace gfsim::explore {
 namespace {
 
+/// Neither file has a place for a seal, but each shows whether the other was edited.
+void require_matching_files(const std::filesystem::path& folder) {
+    std::ifstream list(folder / "compare.json");
+    std::ifstream table(folder / "compare.csv");
+    if (!list || !table) return;
+    const Json rows = Json::parse(list, nullptr, /*allow_exceptions=*/false);
+    if (rows.is_array() && comparison_csv(rows) == std::string(std::istreambuf_iterator(table), {}))
+        return;
+    throw BadInput(
+        fmt::format("compare.csv or compare.json in {} was edited after gfsim wrote it; move them, "
+                    "or write somewhere else",
+                    folder.string()));
+}
+
 void require_replaceable_output(const std::filesystem::path& folder) {
     require_replaceable(folder / "compare.csv", comparison_csv_file());
     require_replaceable(folder / "compare.json", comparison_json_file());
     require_replaceable(folder / "report.html", report_page());
+    require_matching_files(folder);
 }
 
 /// False if the report failed. Without Python there is none, which is no failure.
 bool write_folder(const std::filesystem::path& folder, const std::vector<ComparedCell>& rows) {
     std::fflush(stdout);
-    write_file(folder / "compare.csv", comparison_csv_file(), comparison_csv(rows));
+    write_file(folder / "compare.csv", comparison_csv_file(),
+               comparison_csv(comparison_json(rows)));
     write_file(folder / "compare.json", comparison_json_file(),
                json_document(comparison_json(rows)));
     if (has_python()) return render_report(folder, {"--comparison"}) == exit_success;

@@ -205,9 +205,9 @@ Json comparison_json(const std::vector<ComparedCell>& rows) {
     return list;
 }
 
-std::string comparison_csv(const std::vector<ComparedCell>& rows) {
+std::string comparison_csv(const Json& rows) {
     std::string text;
-    for (const Json& row : comparison_json(rows)) {
+    for (const Json& row : rows) {
         std::vector<Cell> names;
         std::vector<Cell> cells;
         for (const auto& member : row.items()) {

@@ -14,8 +14,8 @@ std::string comparison_text(const std::vector<ComparedCell>& rows);
 /// A list with one flat object for each cell.
 Json comparison_json(const std::vector<ComparedCell>& rows);
 
-/// The same objects as rows.
-std::string comparison_csv(const std::vector<ComparedCell>& rows);
+/// That list as a table.
+std::string comparison_csv(const Json& rows);
 
 /// How those two are told from a user's files, which may well have a column 'paper' too.
 FileKind comparison_json_file();

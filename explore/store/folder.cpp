@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <zlib.h>
 
 #include <boost/endian/conversion.hpp>
 #include <cerrno>
@@ -100,6 +101,29 @@ FileKind result_table() {
         const std::string_view header = start.substr(0, start.find('\n'));
         return header.starts_with("arch,op,technology,") && header.ends_with(",pareto");
     }};
+}
+
+void Checksum::add(std::string_view bytes) {
+    crc_ = crc32_z(crc_, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+std::string Checksum::to_hex() const {
+    return fmt::format("{:08x}", crc_);
+}
+
+void require_unedited_tables(const fs::path& folder, std::string_view checksums) {
+    for (const fs::path& path : {folder / "results.csv", folder / "pareto.csv"}) {
+        if (checksums.empty() || !fs::is_regular_file(path) || fs::is_empty(path)) continue;
+        const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+        if (!file.is_open()) refuse_to_open(path);
+        Checksum checksum;
+        for (std::string bytes; file.read_some(bytes); bytes.clear()) checksum.add(bytes);
+        if (checksums.find(checksum.to_hex()) != checksums.npos) continue;
+        throw BadInput(
+            fmt::format("cannot replace {}: it was edited after gfsim wrote it; move it, or write "
+                        "somewhere else",
+                        path.string()));
+    }
 }
 
 FileKind report_page() {

@@ -23,6 +23,20 @@ bool has_store(const std::filesystem::path& folder);
 
 /// results.csv and pareto.csv.
 FileKind result_table();
+/// Of a file's bytes, in hex.
+class Checksum {
+public:
+    void add(std::string_view bytes);
+    std::string to_hex() const;
+
+private:
+    unsigned long crc_ = 0;
+};
+
+/// A CSV file has no place for a seal, so the store keeps the checksums of those that it has given.
+/// Throws BadInput if one of the folder's has none of these, unless there are none at all.
+void require_unedited_tables(const std::filesystem::path& folder, std::string_view checksums);
+
 /// The report.html of a sweep or a comparison.
 FileKind report_page();
 

@@ -63,8 +63,10 @@ Store::Store(const fs::path& folder, Access access)
 
       lock_(claim(folder, access)),
       database_(folder / "results.db") {
+    if (access != Access::write) return;
+    require_unedited_tables(folder, meta(table_checksums_key));
     // A write-ahead log needs shared memory, which a network file system lacks.
-    if (access == Access::write) database_.execute("PRAGMA journal_mode = DELETE");
+    database_.execute("PRAGMA journal_mode = DELETE");
 }
 
 Store::Store() : database_(empty_database()) {}

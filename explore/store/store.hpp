@@ -15,6 +15,9 @@
 
 namespace gfsim::explore {
 
+/// In `meta`: a JSON list, for require_unedited_tables().
+constexpr const char* table_checksums_key = "table_checksums";
+
 /// A folder's results.db: every record that was ever finished there, by key, and the rows of the
 /// last sweep that ran to its end. The folder is locked for as long as this object lives.
 class Store {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cstdio>
+#include <set>
 
 #include "base/files.hpp"
 #include "explore/process/python.hpp"
@@ -16,10 +17,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
+struct TableFile {
+    explicit TableFile(const fs::path& path) : file(path, result_table()) {}
+
+    void write(std::string_view line) {
+        file.write(line);
+        checksum.add(line);
+    }
+
+    OutputFile file;
+    Checksum checksum;
+};
+
 void write_tables(Store& store, std::span<const Digest> rows, const Manifest& manifest,
                   const Survey& survey) {
-    OutputFile results(store.folder() / "results.csv", result_table());
-    OutputFile pareto(store.folder() / "pareto.csv", result_table());
+    const std::string earlier = store.meta(table_checksums_key);
+    require_unedited_tables(store.folder(), earlier);
+    TableFile results(store.folder() / "results.csv");
+    TableFile pareto(store.folder() / "pareto.csv");
     std::vector<Cell> cells;
     cells.reserve(survey.columns.size());
     for (const Column& column : survey.columns) cells.emplace_back(column.name);
@@ -44,11 +59,16 @@ void write_tables(Store& store, std::span<const Digest> rows, const Manifest& ma
         if (survey.on_front[row]) pareto.write(line);
     }
     // Everything that needs room on the disk comes before the files are replaced.
-    results.flush();
-    pareto.flush();
-    store.set_rows(rows, survey.on_front, meta_rows(manifest, survey.columns, metric_values));
-    results.commit();
-    pareto.commit();
+    results.file.flush();
+    pareto.file.flush();
+    // The earlier files are still there if the process ends before they are replaced.
+    auto checksums = Json::parse(earlier.empty() ? "[]" : earlier).get<std::set<std::string>>();
+    checksums.insert({results.checksum.to_hex(), pareto.checksum.to_hex()});
+    auto meta = meta_rows(manifest, survey.columns, metric_values);
+    meta[table_checksums_key] = json_line(checksums);
+    store.set_rows(rows, survey.on_front, meta);
+    results.file.commit();
+    pareto.file.commit();
 }
 
 int write_report(const fs::path& folder, bool wanted, std::FILE* listing) {

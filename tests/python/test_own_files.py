@@ -44,6 +44,29 @@ def test_a_sweep_keeps_a_file_that_was_put_beside_its_store(sweeps, name):
     assert sweeps.files() == before
 
 
+@pytest.mark.parametrize("name", ["results.csv", "pareto.csv"])
+def test_a_sweep_keeps_a_table_that_was_edited(sweeps, name):
+    sweeps.run(one_entry())
+    path = sweeps.folder / "out" / name
+    path.write_text(path.read_text() + "measured on the bench,3\n")
+    before = sweeps.files()
+    assert f"{name}: it was edited" in sweeps.run(one_entry(d=2), status=2).stderr
+    assert sweeps.files() == before
+    path.unlink()
+    sweeps.run(one_entry(d=2))
+
+
+@pytest.mark.parametrize("name", ["compare.csv", "compare.json"])
+def test_a_comparison_keeps_a_table_that_was_edited(gfsim, tmp_path, name):
+    command = ["compare", "choi", "--out", tmp_path]
+    for _ in range(2):
+        assert gfsim(*command, env={"GFSIM_PYTHON": None}).returncode == 0
+    edited = (tmp_path / name).read_text().replace("match", "seen by me", 1)
+    (tmp_path / name).write_text(edited)
+    assert "was edited" in gfsim(*command).stderr
+    assert (tmp_path / name).read_text() == edited
+
+
 @pytest.mark.parametrize("command", [EXPORT, ["compare", "choi", "--out"]])
 def test_a_file_in_the_place_of_a_folder_is_refused_before_the_work(gfsim, tmp_path, command):
     (tmp_path / "mine").write_text("mine")

@@ -169,6 +169,13 @@ def test_a_memory_limit_fails_only_the_large_point(sweeps):
     assert sweeps.column("reason")[0] == "passed the memory limit of 20 MB"
 
 
+def test_quick_points_do_not_share_a_memory_limit(sweeps):
+    sizes = [*range(3, 60), 2048, *range(60, 70)]
+    config = {"designs": [{"arch": "pb-digit-serial", "m": m, "d": m} for m in sizes]}
+    sweeps.run(config | {"limits": {"memory_mb": 20}}, "--jobs", "2", status=1)
+    assert [row["m"] for row in sweeps.rows() if row["status"] != "ok"] == ["2048"]
+
+
 def test_a_busy_folder_is_refused(gfsim, program, sweeps):
     with started(program, sweeps, ENDLESS) as sweep:
         workers_of(sweep)
