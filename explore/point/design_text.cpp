@@ -52,8 +52,10 @@ void add_defining_keys(const arch::Architecture& architecture, std::vector<std::
         if (parameter.defines_function && std::ranges::count(keys, parameter.name) == 0)
             keys.push_back(parameter.name);
     }
-    // A design without a bus would beat every one that has to carry it.
-    if (std::ranges::count(keys, "bus.protocol") == 0) keys.emplace_back("bus.protocol");
+    // A design without a bus or registers would beat every one that has to carry them.
+    for (const char* key : {"bus.protocol", "registers"}) {
+        if (std::ranges::count(keys, key) == 0) keys.emplace_back(key);
+    }
 }
 
 bool is_platform_parameter(const std::string& name) {

@@ -72,6 +72,8 @@ public:
         Kind kind{label_of(record, goals_.group_by)};
         for (const std::string& name : goals_.split_by) {
             kind.push_back(label_of(record, {&name, 1}));
+            // A design that cannot do without them has them.
+            if (name == "registers" && record.text(name) != "false") kind.back() = name + "=true";
             if (!kind.back().empty()) values_[{kind.front(), name}].insert(kind.back());
         }
         return &*kinds_.insert(std::move(kind)).first;

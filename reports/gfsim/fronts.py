@@ -85,7 +85,10 @@ def group_keys(frame: pd.DataFrame, group_by: list[str] | None) -> pd.DataFrame:
     groups = group_numbers(keys)
     # A normal basis has no modulus, and so competes with the others while they have only one.
     for name in fields.present(frame, fields.schema()["split_by"]):
-        values = frame[name].where(is_ok(frame))
+        values = frame[name]
+        if name == "registers":  # A design that cannot do without them has them.
+            values = values.astype(str).str.lower().ne("false").astype("boolean")
+        values = values.where(is_ok(frame))
         keys[name] = values.where(values.groupby(groups).transform("nunique") > 1).array
     return keys
 

@@ -6,6 +6,8 @@ import re
 import pytest
 from sweeps import one_entry
 
+import gfsim as api
+
 AES = "8,4,3,1,0"
 
 
@@ -20,6 +22,14 @@ def test_the_latency_range_covers_the_fastest_and_slowest_scalars(gfsim, run):
     assert record["latency_min_cycles"] <= run(design, "--in", "k=1")["latency_cycles"] == 422
     assert record["latency_max_cycles"] == 26_504
     assert "varies" in gfsim("run", *design.split(), "--vectors", 1).stdout
+
+
+def test_bare_logic_has_a_front_of_its_own(sweeps):
+    bare = {"arch": "pb-mastrovito", "m": 8, "registers": [True, False]}
+    sweeps.run({"designs": [bare, {"arch": "pb-digit-serial", "m": 8, "d": [1, 8]}]})
+    frame = api.load(sweeps.folder / "out")
+    assert list(frame["pareto"]) == [True, True, True, False]
+    assert list(api.pareto(frame).index) == [0, 1, 2]
 
 
 def test_the_default_curve_processor_takes_constant_time(run):
