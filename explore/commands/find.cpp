@@ -72,6 +72,10 @@ Config config_from(const Arguments& arguments) {
     if (!technology->needs_library())
         throw BadInput(fmt::format("{} is an FPGA, so it does not go with --liberty",
                                    quote(technology->name)));
+    if (!technology->shares_unit_with(*library))
+        throw BadInput(fmt::format(
+            "{} is not a technology of {}, whose NAND gate has another area; leave out --tech",
+            quote(technology->name), quote(library->name)));
     config.synthesis = {SynthesisPlan::Extent::pareto, {{technology->name, library}}};
     return config;
 }

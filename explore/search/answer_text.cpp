@@ -48,7 +48,7 @@ std::vector<std::string> shown_figures(const Search& search) {
 }
 
 std::string table_of(const Search& search, std::span<const Trial> trials,
-                     const CommandOf& arguments_of) {
+                     const CommandOf& command_of) {
     const std::vector<std::string> figures = shown_figures(search);
     Table table(std::string(figures.size(), 'r'));
     std::vector<std::string> cells(figures.size());
@@ -62,7 +62,7 @@ std::string table_of(const Search& search, std::span<const Trial> trials,
             const std::optional<double> value = search.goals().value(record, name);
             cells.push_back(value ? readable(*value) : "");
         }
-        cells.insert(cells.end(), {basis_of(trial), "gfsim run " + arguments_of(trial.record),
+        cells.insert(cells.end(), {basis_of(trial), command_of(trial.record),
                                    latency_varies(record) ? "# its latency varies" : ""});
         table.add(cells);
     }
@@ -72,12 +72,11 @@ std::string table_of(const Search& search, std::span<const Trial> trials,
 }  // namespace
 
 std::string answer_text(const Search& search, const Answer& answer, std::size_t points,
-                        const CommandOf& arguments_of) {
+                        const CommandOf& command_of) {
     std::string text = heading(search) + "\n";
     const auto section = [&](const std::string& title, std::span<const Trial> trials) {
         if (!trials.empty())
-            text +=
-                fmt::format("\n{}\n{}", printable(title), table_of(search, trials, arguments_of));
+            text += fmt::format("\n{}\n{}", printable(title), table_of(search, trials, command_of));
     };
     if (answer.front.empty()) {
         text += "\nNo design that was tried meets the conditions.\n";

@@ -5,9 +5,9 @@
 
 namespace gfsim::explore {
 
-/// `arguments_of` gives the words after "gfsim run".
 std::string answer_text(const Search& search, const Answer& answer, std::size_t points,
-                        const CommandOf& arguments_of);
+                        const CommandOf& command_of);
+/// `arguments_of` gives the words after "gfsim run".
 Json answer_json(const Search& search, const Answer& answer, std::size_t points,
                  const CommandOf& arguments_of);
 

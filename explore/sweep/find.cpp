@@ -13,6 +13,7 @@
 #include "explore/store/store.hpp"
 #include "explore/sweep/completion.hpp"
 #include "explore/sweep/publish.hpp"
+#include "explore/synthesis/cell_library.hpp"
 #include "explore/text/table.hpp"
 
 namespace gfsim::explore {
@@ -105,7 +106,7 @@ public:
 
         fmt::print("{}",
                    as_json ? json_document(answer_json(search, answer, rows_.size(), arguments_of_))
-                           : answer_text(search, answer, rows_.size(), arguments_of_));
+                           : answer_text(search, answer, rows_.size(), command_of_));
         std::fflush(stdout);
         report_trouble(search);
         if (!options_.folder.empty() && publish(store_, rows_, make_manifest(config_, plan),
@@ -168,7 +169,11 @@ private:
         return run_arguments(record, manifest);
     };
     CommandOf command_of_ = [this](const Record& record) {
-        return "gfsim run " + arguments_of_(record);
+        const Technology& technology = *config_.common.technology;
+        if (!technology.argument.empty()) return "gfsim run " + arguments_of_(record);
+        // Its figures come straight from the library, which `run` does not take.
+        return "gfsim synth " + short_text(record) +
+               config_.synthesis.libraries.at(technology.name)->arguments;
     };
 };
 

@@ -77,7 +77,8 @@ Manifest make_manifest(const Config& config, const Plan& plan) {
 std::string run_arguments(const Record& record, const Manifest& manifest) {
     std::string words = short_text(record);
     const std::string& technology = manifest.technologies.at(record.text("technology"));
-    if (technology != default_technology) words += " --tech " + shell_word(technology);
+    if (!technology.empty() && technology != default_technology)
+        words += " --tech " + shell_word(technology);
     if (record.number("energy_pj")) words += " --energy";
     if (manifest.vectors) words += fmt::format(" --vectors {}", *manifest.vectors);
     if (manifest.seed != default_seed) words += fmt::format(" --seed {}", manifest.seed);

@@ -21,7 +21,7 @@ struct Manifest {
     std::vector<QuotedPoint> quoted;
     std::optional<int> vectors;
     std::uint64_t seed = 0;
-    /// What `--tech` takes, by the technology's name.
+    /// What `--tech` takes, by the technology's name; empty for one that no file holds.
     std::map<std::string, std::string> technologies;
     /// By the technology's name: the worst errors that it states for area, delay and energy.
     std::map<std::string, std::map<std::string, double>> errors;

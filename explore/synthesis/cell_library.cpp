@@ -12,6 +12,7 @@
 #include "base/text.hpp"
 #include "explore/synthesis/liberty/plain_copy.hpp"
 #include "explore/synthesis/liberty/unpack.hpp"
+#include "explore/text/table.hpp"
 
 namespace gfsim::explore {
 namespace {
@@ -169,6 +170,21 @@ auto naming(const std::filesystem::path& path, const Action& action) {
     }
 }
 
+CellLibrary read_files(const std::vector<std::filesystem::path>& paths,
+                       const std::vector<std::string>& dont_use) {
+    if (paths.size() == 1) {
+        return naming(paths.front(),
+                      [&] { return read_cell_library(liberty::unpack(paths.front()), dont_use); });
+    }
+    std::vector<Source> sources;
+    sources.reserve(paths.size());
+    for (const std::filesystem::path& path : paths) {
+        sources.push_back(
+            {naming(path, [&] { return liberty::unpack(path); }), path.string() + ": "});
+    }
+    return choose_cells(std::move(sources), dont_use);
+}
+
 }  // namespace
 
 std::vector<std::pair<std::string_view, std::string>> CellLibrary::choices() const {
@@ -190,18 +206,12 @@ CellLibrary read_cell_library(std::string text, const std::vector<std::string>& 
 CellLibraryPtr load_cell_library(const std::vector<std::filesystem::path>& paths,
                                  const std::vector<std::string>& dont_use) {
     if (paths.empty()) throw BadInput("a library needs at least one Liberty file");
-    if (paths.size() == 1) {
-        return std::make_shared<const CellLibrary>(naming(paths.front(), [&] {
-            return read_cell_library(liberty::unpack(paths.front()), dont_use);
-        }));
-    }
-    std::vector<Source> sources;
-    sources.reserve(paths.size());
-    for (const std::filesystem::path& path : paths) {
-        sources.push_back(
-            {naming(path, [&] { return liberty::unpack(path); }), path.string() + ": "});
-    }
-    return std::make_shared<const CellLibrary>(choose_cells(std::move(sources), dont_use));
+    CellLibrary library = read_files(paths, dont_use);
+    for (const std::filesystem::path& path : paths)
+        library.arguments += " --liberty " + shell_word(path.string());
+    for (const std::string& pattern : dont_use)
+        library.arguments += " --dont-use " + shell_word(pattern);
+    return std::make_shared<const CellLibrary>(std::move(library));
 }
 
 }  // namespace gfsim::explore

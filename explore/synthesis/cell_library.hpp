@@ -16,6 +16,8 @@ namespace gfsim::explore {
 /// What synthesis and calibration need of the Liberty files of one library.
 struct CellLibrary {
     std::string name;
+    /// The options that load it again, each after a space.
+    std::string arguments;
     /// For the tools: a plain Liberty file of one flip-flop and the logic cells.
     std::string synthesis_cells;
     /// Of synthesis_cells, in hex: two libraries with the same one map a design alike.

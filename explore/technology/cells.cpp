@@ -165,6 +165,12 @@ struct Cells : Technology {
         return library.digest == library_digest;
     }
 
+    bool shares_unit_with(const CellLibrary& library) const override {
+        constexpr double rounding = 0.05;
+        return was_fitted_to(library) ||
+               std::abs(figures.nand2_area_um2 / library.nand2.area_um2 - 1) <= rounding;
+    }
+
     void synthesize(const circuit::Circuit& circuit, int instances, const CellLibrary* library,
                     const FlowOptions& options, const circuit::Workload* workload,
                     Record& record) const override {

@@ -55,6 +55,8 @@ public:
     virtual bool needs_library() const { return false; }
     /// Whether it was calibrated on these very cells.
     virtual bool was_fitted_to(const CellLibrary& /*library*/) const { return false; }
+    /// Whether its gate equivalent has the area of the library's.
+    virtual bool shares_unit_with(const CellLibrary& /*library*/) const { return false; }
     /// Sets the fields of synthesis, for so many instances; with a workload, the energy too.
     virtual void synthesize(const circuit::Circuit& circuit, int instances,
                             const CellLibrary* library, const FlowOptions& options,

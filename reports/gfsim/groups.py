@@ -228,7 +228,7 @@ def _command(point: Mapping[str, Any], settings: Mapping[Hashable, Any]) -> str:
     words = ["gfsim", "run", point["arguments"]]
     name = point.get("technology", _DEFAULT_TECHNOLOGY)
     technology = shown_path(settings.get("technologies", {}).get(name, name))
-    if technology != _DEFAULT_TECHNOLOGY:
+    if technology not in ("", _DEFAULT_TECHNOLOGY):
         words += ["--tech", shlex.quote(technology)]
     energy = "energy_pj" in point
     if energy:
@@ -261,6 +261,15 @@ def _make_group(
     return Group(values, rows, points, x, y, objectives, list(sweep.attrs.get("metrics", {})))
 
 
+def _with_namesakes_apart(rows: pd.DataFrame) -> pd.DataFrame:
+    """Imported designs that share a name, as two revisions do, go by their files."""
+    if fields.DESIGN_FILE not in rows:
+        return rows
+    files = rows[fields.DESIGN_FILE].fillna("")
+    is_shared = files.groupby(rows["arch"]).transform("nunique").gt(1) & files.ne("")
+    return rows.assign(arch=rows["arch"].mask(is_shared, files[is_shared].map(shown_path)))
+
+
 def split(
     sweep: pd.DataFrame, goals: Goals, limit: int | None = 20_000, among: fronts.Mask | None = None
 ) -> list[Group]:
@@ -271,7 +280,7 @@ def split(
     rows = sweep.reset_index(drop=True)
     # pandas copies attrs in every operation.
     rows.attrs = {}
-    rows = rows if among is None else rows[among]
+    rows = _with_namesakes_apart(rows if among is None else rows[among])
     standings = [fronts.is_on_front(rows, goals), fronts.is_eligible(rows, goals)]
     rows = rows.assign(standing=np.select(standings, [FRONT, DOMINATED], EXCLUDED))
     rows = rows[fronts.is_ok(rows)]

@@ -3,6 +3,7 @@
 import csv
 import json
 import shlex
+from pathlib import Path
 
 import loopback_cluster
 import pytest
@@ -126,6 +127,16 @@ def test_with_a_library_the_best_meets_the_conditions_after_synthesis(find):
     )
     assert answer["best"]["technology"] == "osu018"
     assert answer["best"]["synth_cpd_ns"] <= 1
+
+
+def test_a_library_goes_only_with_its_own_technology(gfsim, tmp_path):
+    question = ["find", "arch=pb-hybrid", "m=5", "d=2", "--points", "1", "--liberty"]
+    refused = gfsim(*question, OSU018, "--tech", "sky130")
+    assert (refused.returncode, "leave out --tech" in refused.stderr) == (2, True)
+    mine = tmp_path / "my cells.lib"
+    mine.write_text(Path(OSU018).read_text().replace("area : 24;", "area : 25;"))
+    command = gfsim(*question, mine).stdout.partition("gfsim synth ")[2].splitlines()[0]
+    assert gfsim("synth", *shlex.split(command)).returncode == 0
 
 
 def test_a_clock_sets_the_times_and_rules_out_slower_designs(find, run, gfsim):

@@ -126,3 +126,13 @@ def test_every_multiplier_survives_export_and_import(bench):
         share = 0.04 if name == "gnb-systolic-2d" else 0.03
         assert again["area_ge"] == pytest.approx(original["area_ge"], rel=share), name
         assert again["cpd_ns"] == pytest.approx(original["cpd_ns"], rel=0.1), name
+
+
+def test_two_revisions_of_a_module_are_told_apart(bench):
+    bench.imported("parallel.v", out="old.json")
+    bench.edit("parallel.v", "if (y[i]) z = z ^ row;", "z = z ^ row & {M{y[i]}};")
+    bench.imported("parallel.v", out="new.json")
+    swept(bench, {"designs": [{"arch": ["old.json", "new.json", "pb-mastrovito"], "m": 8}]})
+    bench.run("report out")
+    table = (bench.folder / "out/tables/designs.md").read_text()
+    assert all(name in table for name in ("old.json", "new.json", "pb-mastrovito"))
