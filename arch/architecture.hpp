@@ -37,8 +37,10 @@ struct Architecture {
     /// For an imported design: the path of its design file, and a digest of all that it reads.
     std::string file;
     std::function<std::string(const Params&)> digest;
-    /// If its source may leave bits undefined: `build`, with those as ones. A proof covers both.
-    std::function<circuit::Block(const Params&)> build_with_ones;
+    /// Circuits that leave open what `build` settles for the source, after words that say what. A
+    /// proof covers them too.
+    std::function<std::vector<std::pair<std::string, circuit::Block>>(const Params&)>
+        stricter_readings;
     /// It gives zero for zero, which its operation may otherwise refuse.
     bool maps_zero_to_zero = false;
 

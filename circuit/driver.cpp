@@ -11,11 +11,12 @@ namespace gfsim::circuit {
 namespace {
 
 std::vector<Ports::Data> data_ports(const Block& block, const std::vector<Block::Port>& ports,
-                                    int handshake) {
+                                    std::initializer_list<int> others) {
     std::vector<Ports::Data> data;
     for (int i = 0; i < ports.size(); ++i) {
         const bool is_held = std::ranges::count(block.protocol.held, ports[i].name) > 0;
-        if (i != handshake) data.push_back({ports[i].name, block.width(ports[i].node), i, is_held});
+        if (std::ranges::count(others, i) == 0)
+            data.push_back({ports[i].name, block.width(ports[i].node), i, is_held});
     }
     std::ranges::sort(data, {}, &Ports::Data::name);
     return data;
@@ -26,8 +27,9 @@ std::vector<Ports::Data> data_ports(const Block& block, const std::vector<Block:
 Ports::Ports(const Block& block)
     : load(block.protocol.load.empty() ? none : block.input_index(block.protocol.load)),
       end(block.protocol.end.empty() ? none : block.output_index(block.protocol.end)),
-      operands(data_ports(block, block.inputs, load)),
-      results(data_ports(block, block.outputs, end)) {
+      noise(block.protocol.noise.empty() ? none : block.input_index(block.protocol.noise)),
+      operands(data_ports(block, block.inputs, {load, noise})),
+      results(data_ports(block, block.outputs, {end})) {
     if (!block.protocol.stream) return;
     const auto& [key, message, result] = *block.protocol.stream;
     const auto data = [&](const Protocol::Channel& channel, bool is_input) {

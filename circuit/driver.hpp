@@ -28,6 +28,7 @@ struct Ports {
     static constexpr int none = -1;
     int load;
     int end;
+    int noise;
     /// In alphabetical order. Those of a stream have the names of its values.
     std::vector<Data> operands;
     std::vector<Data> results;

@@ -35,6 +35,8 @@ struct Protocol {
     std::optional<int> interval_cycles;
     /// The inputs that must stay until the end. The others may change after the load.
     std::vector<std::string> held;
+    /// If set, an input that is no operand: it may be anything in every clock.
+    std::string noise;
 
     /// An AXI4-Stream port, which carries one input or output of the operation. Byte 0 of a value
     /// is in the lowest bits of tdata.

@@ -144,7 +144,7 @@ void require_side(const Operation& operation, const Reference& reference,
         }
     }
     for (const circuit::Block::Port& port : ports) {
-        if (!wanted.contains(port.name)) {
+        if (!wanted.contains(port.name) && port.name != block.protocol.noise) {
             fail(fmt::format("the operation {} has no {} '{}'", operation.name, side, port.name));
         }
     }

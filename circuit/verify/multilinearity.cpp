@@ -55,6 +55,7 @@ private:
                                                      : unrolling_.forget_input(port.index);
             ++operand;
         }
+        if (driver_.ports().noise != Ports::none) unrolling_.forget_input(driver_.ports().noise);
     }
 
     void load() {
@@ -189,6 +190,13 @@ private:
 
 }  // namespace
 }  // namespace terms
+
+std::optional<std::int64_t> show_function_of_operands(const Block& top, const FlatNetlist& flat,
+                                                      std::int64_t max_latency_cycles) {
+    terms::AnyDegreeAlgebra kinds;
+    const Multilinearity shape = terms::Argument(top, flat, kinds).make(max_latency_cycles);
+    return shape.obstacle.empty() ? std::optional(shape.latency_cycles) : std::nullopt;
+}
 
 Multilinearity show_multilinear(const Block& top, const FlatNetlist& flat,
                                 std::int64_t max_latency_cycles) {

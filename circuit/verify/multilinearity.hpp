@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,5 +33,9 @@ struct Multilinearity {
 /// on a circuit that is right.
 Multilinearity show_multilinear(const Block& top, const FlatNetlist& flat,
                                 std::int64_t max_latency_cycles);
+
+/// The same for a function of any degree. Gives the latency if that was shown.
+std::optional<std::int64_t> show_function_of_operands(const Block& top, const FlatNetlist& flat,
+                                                      std::int64_t max_latency_cycles);
 
 }  // namespace gfsim::circuit

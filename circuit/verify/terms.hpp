@@ -73,4 +73,13 @@ struct KindAlgebra {
     }
 };
 
+/// Here `in_both` stands for every higher power too, so `anything` is never of the operands alone.
+struct AnyDegreeAlgebra : KindAlgebra {
+    static Value gate(GateKind kind, Value a, Value b, Value c) {
+        const Value value = KindAlgebra::gate(kind, a, b, c);
+        const bool is_power = (value & ~(a | b | c) & anything) != 0;
+        return is_power ? (value & ~anything) | in_both : value;
+    }
+};
+
 }  // namespace gfsim::circuit::terms

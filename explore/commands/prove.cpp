@@ -4,6 +4,7 @@
 
 #include "arch/bus_parameters.hpp"
 #include "base/errors.hpp"
+#include "circuit/builder.hpp"
 #include "explore/cli/design_arguments.hpp"
 #include "explore/io/json_output.hpp"
 #include "explore/point/design_text.hpp"
@@ -34,13 +35,18 @@ void print_text(const arch::Design& design, const models::Proof& proof) {
     if (proof.proved) {
         const bool is_square = design.operation() == "sqr";
         fmt::print(
-            "{} is right for all 2^{} inputs:\n"
-            "  done rises after {}, whatever the operands\n"
-            "  every bit of the result is {} in them\n"
-            "  the gates are right on all {} of the basis\n",
+            "{} is right for all 2^{} inputs:\n  done rises after {}, whatever the operands\n",
             short_text(design), design.params.integer("m") * (is_square ? 1 : 2),
-            counted(proof.latency_cycles, "clock"), is_square ? "linear" : "bilinear",
-            counted(proof.basis_pairs, is_square ? "element" : "pair"));
+            counted(proof.latency_cycles, "clock"));
+        if (proof.is_exhaustive) {
+            fmt::print("  the result depends on them alone\n  the gates are right on every one\n");
+        } else {
+            fmt::print(
+                "  every bit of the result is {} in them\n  the gates are right on all {} of the "
+                "basis\n",
+                is_square ? "linear" : "bilinear",
+                counted(proof.basis_pairs, is_square ? "element" : "pair"));
+        }
         return;
     }
     fmt::print("{} is not proved: {}\n", short_text(design), proof.reason);
@@ -53,10 +59,20 @@ void print_text(const arch::Design& design, const models::Proof& proof) {
     fmt::print("{}", table.to_string(2));
 }
 
-models::Proof proof_of(const arch::Design& design) {
-    const circuit::Circuit circuit(arch::build(design));
-    const circuit::FlatNetlist flat((circuit::LoweredCircuit(circuit)));
-    return models::prove(design, circuit.top(), flat);
+models::Proof proof_of(const arch::Design& design, const circuit::BlockPtr& top) {
+    const circuit::FlatNetlist flat((circuit::LoweredCircuit(circuit::Circuit(top))));
+    return models::prove(design, *top, flat);
+}
+
+models::Proof proof_in_every_reading(const arch::Design& design) {
+    models::Proof proof = proof_of(design, arch::build(design));
+    if (!proof.proved || !design.architecture->stricter_readings) return proof;
+    for (auto& [condition, block] : design.architecture->stricter_readings(design.params)) {
+        models::Proof stricter = proof_of(design, circuit::share(std::move(block)));
+        stricter.reason = fmt::format("{}, {}", condition, stricter.reason);
+        if (!stricter.proved) return stricter;
+    }
+    return proof;
 }
 
 int prove(const Arguments& arguments) {
@@ -66,15 +82,7 @@ int prove(const Arguments& arguments) {
             "a proof is of the design without its bus.protocol; 'gfsim check' tests the bus");
     }
     models::require_provable(design);
-    models::Proof proof = proof_of(design);
-    if (proof.proved && design.architecture->build_with_ones) {
-        arch::Architecture with_ones = *design.architecture;
-        with_ones.build = with_ones.build_with_ones;
-        arch::Design other = design;
-        other.architecture = &with_ones;
-        proof = proof_of(other);
-        if (!proof.proved) proof.reason = "with its undefined bits as ones, " + proof.reason;
-    }
+    const models::Proof proof = proof_in_every_reading(design);
     if (arguments.has("json")) {
         print_json(to_json(proof));
     } else {

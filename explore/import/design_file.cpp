@@ -158,7 +158,7 @@ DesignFile read_design_file(const JsonNode& root) {
     std::vector<std::string> keys = field_keys();
     keys.insert(keys.end(), {"format", "written_by", "name", "description", "op", "bit_order",
                              "sources", "include_dirs", "defines", "top", "reader", "parameters",
-                             "ports", "tie", "hold", "latency"});
+                             "source_defaults", "ports", "tie", "hold", "latency"});
     root.allow_only(keys);
 
     DesignFile file{.op = one_of(root.at("op"), models::operation_names()),
@@ -180,11 +180,13 @@ DesignFile read_design_file(const JsonNode& root) {
         if (values.empty()) parameter.refuse("the list is empty");
         parameter.blaming([&] { declared_parameter(key, values); });
     }
+    for (const JsonNode& value : members_of(root.find("source_defaults")))
+        file.source_defaults[value.key()] = trim(value.text());
     return file;
 }
 
 std::string design_file_text(const DesignFile& file, const std::filesystem::path& folder) {
-    const auto& [name, op, field, sources, parameters, conventions] = file;
+    const auto& [name, op, field, sources, parameters, conventions, source_defaults] = file;
     Json json{{"format", design_file_format},
               {"written_by", fmt::format("gfsim {} ({})", program_version(), blank_seal)},
               {"name", name},
@@ -202,6 +204,8 @@ std::string design_file_text(const DesignFile& file, const std::filesystem::path
     if (!sources.reader.empty()) json["reader"] = sources.reader;
     for (const auto& [key, values] : parameters)
         json["parameters"][key] = value_json(values.front());
+    for (const auto& [key, value] : source_defaults)
+        json["source_defaults"][key] = value_json(value);
     for (const auto& [ours, theirs] : conventions.ports)
         json["ports"][ours] = theirs.empty() ? Json() : Json(theirs);
     for (const auto& [port, value] : conventions.ties)

@@ -35,6 +35,8 @@ struct DesignFile {
     /// The values that are worth trying; the first is the default.
     std::map<std::string, std::vector<std::string>> parameters;
     Conventions conventions;
+    /// The source's, when it was imported. A default that is still this one follows the source.
+    ModuleParameters source_defaults;
 };
 
 /// Our names for the ports that are no operands or results.

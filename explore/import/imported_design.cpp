@@ -62,12 +62,16 @@ Sample sample_for(const Pinout& pinout, const models::Reference& reference) {
 
 ImportedDesign& ImportedDesign::open(const std::string& path) {
     std::unique_ptr<ImportedDesign>& design = opened_designs()[path];
-    if (!design) design.reset(new ImportedDesign(path, read_json_file(path), {}));
+    if (design) return *design;
+    std::unique_ptr<ImportedDesign> opened(new ImportedDesign(path, read_json_file(path)));
+    opened->read_defaults();
+    opened->declare();
+    design = std::move(opened);
     return *design;
 }
 
 Json ImportedDesign::luggage(const arch::Params& params) {
-    Json json{{"path", path_}, {"text", text_}};
+    Json json{{"path", path_}, {"text", text_}, {"parameters", file_.parameters}};
     for (const ModuleParameters& values : std::set{defaults_, module_parameters(params)}) {
         const auto& [module, digest, failure] = reading(values);
         json["readings"].push_back({values, module_json(module), digest, failure});
@@ -84,27 +88,62 @@ void ImportedDesign::unpack(const Json& luggage) {
     std::unique_ptr<ImportedDesign>& design = opened_designs()[path];
     // Two units of one design may come from one file.
     if (design && design->text_ == root.to_json_text()) readings.merge(design->readings_);
-    design.reset(new ImportedDesign(path, root, std::move(readings)));
+    design.reset(new ImportedDesign(path, root));
+    design->readings_ = std::move(readings);
+    luggage.at("parameters").get_to(design->file_.parameters);
+    design->declare();
 }
 
-ImportedDesign::ImportedDesign(std::string path, const JsonNode& root, Readings readings)
-    : path_(std::move(path)),
-      text_(root.to_json_text()),
-      file_(read_design_file(root)),
-      readings_(std::move(readings)) {
+ImportedDesign::ImportedDesign(std::string path, const JsonNode& root)
+    : path_(std::move(path)), text_(root.to_json_text()), file_(read_design_file(root)) {}
+
+ModuleParameters ImportedDesign::default_parameters() const {
+    const arch::Architecture declared{
+        .name = file_.name, .op = file_.op, .parameters = parameters()};
+    return module_parameters(arch::resolve_leniently(declared, {}).params);
+}
+
+void ImportedDesign::read_defaults() {
+    const auto follows_source = [&](const auto& parameter) {
+        const auto copied = file_.source_defaults.find(parameter.first);
+        return copied != file_.source_defaults.end() &&
+               copied->second == file_.parameters.at(parameter.first).front();
+    };
+    ModuleParameters own = default_parameters();
+    std::erase_if(own, follows_source);
+    try {
+        Elaboration read = elaborate_sparingly(file_.sources, own);
+        for (const auto& [name, was] : file_.source_defaults) {
+            if (own.contains(name) || !file_.parameters.contains(name)) continue;
+            if (read.module.parameters.contains(name)) {
+                file_.parameters[name].front() = read.module.parameters[name];
+            } else {
+                file_.parameters.erase(name);
+            }
+        }
+        overridden_ = read.overridden;
+        readings_[default_parameters()] = Reading::of(std::move(read));
+    } catch (const BadInput& error) {
+        throw BadInput(fmt::format("{}: {}", printable(path_), error.what()));
+    }
+}
+
+void ImportedDesign::declare() {
+    defaults_ = default_parameters();
     architecture_ = {
         .name = file_.name,
         .op = file_.op,
         .summary = printable(fmt::format("Imported from {}", file_.sources.files.front().string())),
         .parameters = parameters(),
-        .build = [this](const arch::Params& params) { return build(params, Use::alone); },
-        .build_as_unit = [this](const arch::Params& params) { return build(params, Use::as_unit); },
+        .build = [this](const arch::Params& params) { return build(params, false); },
+        .build_as_unit = [this](const arch::Params& params) { return build(params, true); },
         .file = path_,
         .digest =
             [this](const arch::Params& params) {
                 return Digest::of(text_).to_hex() + reading(module_parameters(params)).digest;
-            }};
-    defaults_ = module_parameters(arch::resolve_leniently(architecture_, {}).params);
+            },
+        .stricter_readings =
+            [this](const arch::Params& params) { return stricter_readings(params); }};
 
     for (arch::Parameter& parameter : architecture_.parameters)
         parameter.checks.emplace_back(
@@ -114,10 +153,6 @@ ImportedDesign::ImportedDesign(std::string path, const JsonNode& root, Readings 
     } catch (const Infeasible& error) {
         throw BadInput(fmt::format("{}: {}", printable(path_), error.what()));
     }
-    if (!file_.parameters.empty() || !reading(defaults_).module.first_undefined.empty())
-        architecture_.build_with_ones = [this](const arch::Params& params) {
-            return build(params, Use::with_ones);
-        };
     architecture_ = arch::with_passes(std::move(architecture_));
 }
 
@@ -160,20 +195,20 @@ ModuleParameters ImportedDesign::overrides_for(const ModuleParameters& values) c
     return overrides;
 }
 
+ImportedDesign::Reading ImportedDesign::Reading::of(Elaboration read) {
+    // The gates count too, since another Yosys may make others of the same files.
+    const Digest digest = Digest::of(read.digest.to_hex() + json_line(module_json(read.module)));
+    return {std::move(read.module), digest.to_hex()};
+}
+
 const ImportedDesign::Reading& ImportedDesign::reading(const ModuleParameters& values) {
     if (const auto known = readings_.find(values); known != readings_.end()) return known->second;
     try {
-        Elaboration read = values == defaults_ ? elaborate_sparingly(file_.sources, values)
-                                               : elaborate(file_.sources, overrides_for(values));
-        if (values == defaults_) overridden_ = read.overridden;
-        // The gates count too, since another Yosys may make others of the same files.
-        const Digest digest =
-            Digest::of(read.digest.to_hex() + json_line(module_json(read.module)));
-        return readings_[values] = {std::move(read.module), digest.to_hex()};
+        return readings_[values] = Reading::of(elaborate(file_.sources, overrides_for(values)));
     } catch (const BadInput& error) {
-        const std::string before = values == defaults_ ? "" : reading(defaults_).digest;
-        return readings_[values] = {.digest = before + Digest::of(error.what()).to_hex(),
-                                    .failure = error.what()};
+        return readings_[values] = {
+                   .digest = readings_.at(defaults_).digest + Digest::of(error.what()).to_hex(),
+                   .failure = error.what()};
     }
 }
 
@@ -187,30 +222,54 @@ Pinout ImportedDesign::pinout(const ModuleParameters& values) {
     return pins;
 }
 
-circuit::Block ImportedDesign::build(const arch::Params& params, Use use) {
-    const std::pair key(params.to_string(), use);
-    if (const auto known = blocks_.find(key); known != blocks_.end()) return known->second;
+Pinout ImportedDesign::driven_pinout(const arch::Params& params) {
+    Pinout pins = pinout(module_parameters(params));
+    if (pins.is_combinational() && !architecture_.is_bit_parallel) {
+        pins.latency = 0;
+        for (const auto& [name, pin] : pins.operands) pins.held.insert(name);
+    }
+    if (architecture_.is_bit_parallel && !pins.is_combinational())
+        throw Infeasible("it has registers only with these parameters; import it with them");
+    return pins;
+}
+
+const Fit& ImportedDesign::fitted(const arch::Params& params, bool is_for_unit) {
+    const std::pair key(params.to_string(), is_for_unit);
+    if (const auto known = fits_.find(key); known != fits_.end()) return known->second;
     try {
-        Pinout pins = pinout(module_parameters(params));
-        if (pins.is_combinational() && !architecture_.is_bit_parallel) {
-            pins.latency = 0;
-            for (const auto& [name, pin] : pins.operands) pins.held.insert(name);
-        }
-        if (architecture_.is_bit_parallel && !pins.is_combinational())
-            throw Infeasible("it has registers only with these parameters; import it with them");
+        const Pinout pins = driven_pinout(params);
         const Baseline baseline(pins,
                                 sample_for(pins, models::reference_for({&architecture_, params})));
-        Adapter adapter =
-            architecture_.is_bit_parallel ? Adapter() : fit(baseline, use == Use::as_unit).adapter;
-        adapter.choices.undefined_is_one = use == Use::with_ones;
-        if (architecture_.is_bit_parallel) return blocks_[key] = bare_logic(pins, adapter.choices);
-        circuit::Block block = adapted(pins, adapter);
-        for (const std::string& line : additions(adapter))
-            block.notes.push_back("added as support: " + line);
-        return blocks_[key] = std::move(block);
+        return fits_[key] = pins.is_combinational() ? Fit() : fit(baseline, is_for_unit);
     } catch (const Infeasible& error) {
         throw Infeasible(fmt::format("{}: {}", printable(path_), error.what()));
     }
+}
+
+circuit::Block ImportedDesign::build(const arch::Params& params, bool is_for_unit) {
+    const Adapter& adapter = fitted(params, is_for_unit).adapter;
+    const Pinout pins = driven_pinout(params);
+    if (pins.is_combinational()) return bare_logic(pins, adapter.choices);
+    circuit::Block block = adapted(pins, adapter);
+    for (const std::string& line : additions(adapter))
+        block.notes.push_back("added as support: " + line);
+    return block;
+}
+
+std::vector<std::pair<std::string, circuit::Block>> ImportedDesign::stricter_readings(
+    const arch::Params& params) {
+    const Fit& found = fitted(params, false);
+    const Pinout pins = driven_pinout(params);
+    std::vector<std::pair<std::string, circuit::Block>> blocks;
+    Adapter adapter = found.without_reset.value_or(found.adapter);
+    if (found.without_reset)
+        blocks.emplace_back("without the reset that gfsim adds before each start",
+                            adapted(pins, adapter));
+    adapter.choices.undefined_is_noise = true;
+    if (!pins.module->first_undefined.empty())
+        blocks.emplace_back("where its undefined bits may be anything",
+                            block_to_try(pins, adapter));
+    return blocks;
 }
 
 }  // namespace gfsim::explore

@@ -30,19 +30,28 @@ private:
         Module module;
         std::string digest;
         std::string failure;
+
+        static Reading of(Elaboration read);
     };
     using Readings = std::map<ModuleParameters, Reading>;
-    enum class Use : std::uint8_t { alone, as_unit, with_ones };
 
-    ImportedDesign(std::string path, const JsonNode& root, Readings readings);
+    ImportedDesign(std::string path, const JsonNode& root);
+    /// Also gives the parameters that follow the source their defaults.
+    void read_defaults();
+    void declare();
 
     std::vector<arch::Parameter> parameters() const;
+    ModuleParameters default_parameters() const;
     ModuleParameters module_parameters(const arch::Params& params) const;
     void require_claimed_field(const arch::Params& params) const;
     ModuleParameters overrides_for(const ModuleParameters& values) const;
     const Reading& reading(const ModuleParameters& values);
     Pinout pinout(const ModuleParameters& values);
-    circuit::Block build(const arch::Params& params, Use use);
+    Pinout driven_pinout(const arch::Params& params);
+    const Fit& fitted(const arch::Params& params, bool is_for_unit);
+    circuit::Block build(const arch::Params& params, bool is_for_unit);
+    std::vector<std::pair<std::string, circuit::Block>> stricter_readings(
+        const arch::Params& params);
 
     std::string path_;
     std::string text_;
@@ -51,7 +60,7 @@ private:
     ModuleParameters defaults_;
     /// Those of them that are not the source's own.
     ModuleParameters overridden_;
-    std::map<std::pair<std::string, Use>, circuit::Block> blocks_;
+    std::map<std::pair<std::string, bool>, Fit> fits_;
     arch::Architecture architecture_;
 };
 

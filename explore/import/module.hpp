@@ -22,6 +22,11 @@ struct Module {
         bool is_input;
         /// The lowest bit first.
         std::vector<circuit::Net> nets;
+        /// As the source numbers them: 1 and 1 for [8:1], 7 and -1 for [0:7].
+        int first_index = 0;
+        int index_step = 1;
+
+        int index_of(int place) const { return first_index + place * index_step; }
     };
     /// At a clock edge it takes `cleared` if `clear` is high, or else `data` if `enable` is.
     struct FlipFlop {

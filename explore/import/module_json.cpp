@@ -22,7 +22,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Network, input_bits, gates)
 
 namespace gfsim::explore {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module::Port, name, is_input, nets)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module::Port, name, is_input, nets, first_index, index_step)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module::FlipFlop, register_name, data, enable, clear, cleared,
                                    has_initial, initial)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, name, ports, clock, logic, first_flip_flop, flip_flops,

@@ -130,8 +130,9 @@ Module ImportRequest::read() {
     file.sources.reader = read.reader;
     const std::set<std::string> followers = following_parameters(file.sources, read);
     for (const auto& [name, text] : read.module.parameters) {
-        if (is_identifier(name) && !is_reserved_key(name) && !followers.contains(name))
-            file.parameters.try_emplace(name, std::vector{text});
+        if (!is_identifier(name) || is_reserved_key(name) || followers.contains(name)) continue;
+        if (file.parameters.try_emplace(name, std::vector{text}).second && name != "m")
+            file.source_defaults[name] = text;
     }
     if (file.name.empty()) file.name = printable(read.module.name);
     return std::move(read.module);

@@ -138,6 +138,22 @@ std::optional<Proof::Counterexample> search_beyond_basis(Batches& batches,
     return std::nullopt;
 }
 
+std::optional<Proof::Counterexample> try_all_operands(Batches& batches, const Operation& operation,
+                                                      int m) {
+    const std::uint64_t total = std::uint64_t{1} << (m * operation.inputs.size());
+    std::vector<Values> batch;
+    for (std::uint64_t index = 0; index < total; ++index) {
+        Values& inputs = batch.emplace_back();
+        for (std::uint64_t rest = index; const std::string& name : operation.inputs) {
+            inputs[name] = Bits(m, rest % (1U << m));
+            rest >>= m;
+        }
+        if (batch.size() < batches.lanes() && index + 1 < total) continue;
+        if (auto wrong = batches.first_wrong(std::exchange(batch, {}))) return wrong;
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 void require_provable(const arch::Design& design) {
@@ -181,6 +197,14 @@ Proof prove(const arch::Design& design, const circuit::Block& top,
     } else if (!shape.obstacle.empty()) {
         Batches batches(reference, top, flat, shape.latency_cycles);
         proof.counterexample = search_beyond_basis(batches, reference, shape);
+        constexpr int max_exhausted_bits = 20;
+        if (!proof.counterexample && m * operation.inputs.size() <= max_exhausted_bits) {
+            proof.is_exhaustive = true;
+            proof.counterexample = try_all_operands(batches, operation, m);
+            if (show_function_of_operands(top, flat, reference.max_latency_cycles) ==
+                shape.latency_cycles)
+                proof.reason.clear();
+        }
     }
     if (proof.counterexample && proof.reason.empty()) proof.reason = "a result is wrong";
     proof.proved = proof.reason.empty();

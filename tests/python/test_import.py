@@ -104,7 +104,71 @@ def test_a_wrong_design_is_imported_with_a_warning_and_then_refuted(bench):
 
 def test_a_result_that_is_undefined_for_one_operand_is_not_proved(bench):
     bench.imported("parallel.v M=16 TAIL=16'h2b --define UNDEFINED_AT=16'hbeef")
-    assert "undefined bits as ones" in bench.json("prove mine.json", status=1)["reason"]
+    assert "undefined bits may be anything" in bench.json("prove mine.json", status=1)["reason"]
+
+
+@pytest.mark.parametrize("pair", ["x[M] ^ y[M]", "~x[M] ^ ~y[M]", "x[M] & ~y[M]"])
+def test_undefined_bits_do_not_cancel(bench, pair):
+    bench.edit("parallel.v", "`ifdef RARE", f"z[0] = z[0] ^ ({pair});\n`ifdef RARE")
+    assert "undefined bit" in bench.refusal("import parallel.v --out mine.json")
+    bench.edit("parallel.v", f"({pair})", f"(x == 32'hdeadbeef && ({pair}))")
+    bench.imported("parallel.v M=32 TAIL=32'h8d")
+    assert "undefined bits may be anything" in bench.json("prove mine.json", status=1)["reason"]
+
+
+def test_an_undefined_value_that_is_never_chosen_is_harmless(bench):
+    chosen = "case (y[i +: 1]) 0: z = z; 1: z = z ^ row; default: z = 'bx; endcase"
+    bench.edit("parallel.v", "if (y[i]) z = z ^ row;", chosen)
+    bench.imported("parallel.v M=16 TAIL=16'h2b")
+    assert bench.json("prove mine.json")["proved"]
+
+
+def test_an_added_reset_hides_no_fault_from_the_proof(bench):
+    added = bench.json("import shortcut.v --out mine.json")["found"]["gfsim adds"]
+    assert "a reset before each start" in added
+    assert "without the reset" in bench.json("prove mine.json", status=1)["reason"]
+
+
+def test_in_a_small_field_every_operand_is_tried(bench):
+    assert bench.imported("logarithms.v")["poly"] == "4,1,0"
+    assert "right on every one" in bench.run("prove mine.json").stdout
+    bench.edit("parallel.v", "x == `RARE_FAULT", "x * y == 131 * 14 && x > y")
+    bench.imported("parallel.v --define RARE_FAULT")
+    inputs = bench.json("prove mine.json", status=1)["counterexample"]["inputs"]
+    assert inputs == {"a": "0x83", "b": "0xe"}
+
+
+def test_a_default_follows_the_source_unless_it_was_given(bench):
+    bench.imported("parallel.v")
+    bench.imported("parallel.v TAIL=8'h1b", out="given.json")
+    bench.edit("parallel.v", "TAIL = 8'h1b", "TAIL = 8'h1d")
+    assert bench.json("run mine.json", status=1)["params"]["TAIL"] == "0x1d"
+    assert bench.json("prove mine.json", status=1)["counterexample"]
+    assert bench.json("prove given.json")["proved"]
+    bench.imported("held.v")
+    bench.edit("mine.json", '"parameters": {\n    "W": 4', '"parameters": {"W": 8')
+    assert bench.json("run mine.json")["latency_cycles"] == 1
+
+
+@pytest.mark.parametrize(
+    ("declared", "a", "b"), [("16:1", "x[8:1]", "x[16:9]"), ("0:15", "x[8:15]", "x[0:7]")]
+)
+def test_a_part_is_numbered_as_its_port_is_declared(bench, declared, a, b):
+    ports = f"input [{declared}] x, output [7:0] z"
+    bench.write("joined.v", module(f"parallel inner({a}, {b}, z);", ports))
+    found = bench.imported("joined.v parallel.v")
+    assert (found["poly"], found["ports"]) == (AES, {"a": a, "b": b, "result": "z"})
+
+
+def test_a_table_is_read_from_beside_its_source(bench):
+    (bench.folder / "rom").mkdir()
+    bench.write("rom/products.hex", "0 0 0 0  0 1 2 3  0 2 3 1  0 3 1 2\n")
+    body = 'reg [1:0] t[0:15]; initial $readmemh("products.hex", t); assign z = t[{a, b}];'
+    bench.write("rom/table.v", module(body, "input [1:0] a, b, output [1:0] z"))
+    assert bench.imported("rom/table.v")["poly"] == "2,1,0"
+    assert bench.json("prove mine.json")["proved"]
+    bench.edit("rom/products.hex", "3 1 2", "3 1 1")
+    assert bench.json("prove mine.json", status=1)["counterexample"]["expected"] == "0x2"
 
 
 def test_a_reading_that_would_hide_a_fault_needs_the_users_word(bench):
@@ -170,6 +234,7 @@ def test_bad_rtl_gets_one_message(bench, message):
 def test_other_faults_get_one_message(bench):
     assert "done never rises" in bench.refusal("import pulsed.v --define NEVER_DONE --out x.json")
     assert "gone.v" in bench.refusal("import gone.v --out x.json")
+    assert "no input has that many" in bench.refusal("import parallel.v m=9 --out x.json")
     assert "'N'" in bench.refusal("import parallel.v N=3 --out x.json")
     assert "yosys" in bench.refusal("import parallel.v --out x.json", env={"PATH": "/nowhere"})
     bench.edit("gf4.slp", "XOR t3 A0 A1", "XOR t3 A0 A2")

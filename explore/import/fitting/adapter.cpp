@@ -74,7 +74,7 @@ circuit::Block adapted(const Pinout& pinout, const Adapter& adapter) {
         c.output("done", done);
     }
     for (const auto& [name, pin] : pinout.results) c.output(name, module.read(pin));
-    c.declare({.interval_cycles = adapter.interval_cycles});
+    c.declare({.interval_cycles = adapter.interval_cycles, .noise = adapter.choices.noise_port()});
     return c.finish();
 }
 
@@ -86,6 +86,15 @@ circuit::Block bare_logic(const Pinout& pinout, ModuleCopy::Choices choices) {
     module.copy(c.zeros(1));
     for (const auto& [name, pin] : pinout.results) c.output(name, module.read(pin));
     return c.finish();
+}
+
+circuit::Block block_to_try(const Pinout& pinout, const Adapter& adapter) {
+    if (!pinout.is_combinational()) return adapted(pinout, adapter);
+    circuit::Block logic = bare_logic(pinout, adapter.choices);
+    logic.protocol = {
+        .load = "", .end = "", .interval_cycles = 1, .noise = adapter.choices.noise_port()};
+    for (const auto& [name, pin] : pinout.operands) logic.protocol.held.push_back(name);
+    return logic;
 }
 
 }  // namespace gfsim::explore

@@ -37,4 +37,7 @@ circuit::Block adapted(const Pinout& pinout, const Adapter& adapter);
 /// Of a combinational module.
 circuit::Block bare_logic(const Pinout& pinout, ModuleCopy::Choices choices);
 
+/// Whichever of those two suits the module, with its protocol.
+circuit::Block block_to_try(const Pinout& pinout, const Adapter& adapter);
+
 }  // namespace gfsim::explore

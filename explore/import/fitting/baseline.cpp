@@ -10,13 +10,6 @@
 namespace gfsim::explore {
 namespace {
 
-circuit::Block block_to_try(const Pinout& pinout, const Adapter& adapter) {
-    if (!pinout.is_combinational()) return adapted(pinout, adapter);
-    circuit::Block logic = bare_logic(pinout, adapter.choices);
-    logic.protocol = {.load = "", .end = ""};
-    return logic;
-}
-
 /// The first clock in which all expected results are there. For a design that is wrong, that of
 /// their last change.
 int latency_without_done(const Pinout& pinout, const Adapter& adapter, const Sample& sample) {
@@ -89,10 +82,14 @@ Baseline::Baseline(const Pinout& pins, const Sample& sample) : pinout(pins) {
     if (observe_all(pinout, adapter, std::vector(3, first), limit) !=
         std::vector(3, observations.front()))
         throw Infeasible("its results depend on what the registers held before the reset");
-    Adapter with_ones = adapter;
-    with_ones.choices.undefined_is_one = true;
     const std::string& undefined = pinout.module->first_undefined;
-    if (!undefined.empty() && !is_kept_by(with_ones))
+    if (undefined.empty()) return;
+    // Each try has an even chance of missing a bit that counts.
+    constexpr int tries = 16;
+    Adapter noisy = adapter;
+    noisy.choices.undefined_is_noise = true;
+    if (!is_kept_by(noisy) || observe_all(pinout, noisy, std::vector(tries, first), limit) !=
+                                  std::vector(tries, observations.front()))
         throw Infeasible(undefined +
                          " has an undefined bit, x or z, and the results depend on such bits");
 }

@@ -37,8 +37,9 @@ public:
         const bool overlaps = interval && (*interval == 1 || (*interval < alone && !is_for_unit));
         if (!overlaps && restarts(adapter_)) return {adapter_, true};
         if (!overlaps && (!interval || is_for_unit)) {
-            adapter_ = cautious;
-            return {resetting_first(), true};
+            Adapter waiting = adapter_ = cautious;
+            waiting.interval_cycles = alone + max_recovery_clocks;
+            return {resetting_first(), true, waiting};
         }
         adapter_.interval_cycles = interval;
         return {adapter_, true};

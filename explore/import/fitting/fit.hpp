@@ -7,7 +7,9 @@ namespace gfsim::explore {
 struct Fit {
     Adapter adapter;
     /// If not, a second operation ends otherwise than it does alone.
-    bool can_repeat;
+    bool can_repeat = true;
+    /// If that resets the module before each start: one that waits until it is idle instead.
+    std::optional<Adapter> without_reset;
 };
 
 /// The cheapest adapter under which the module does what it did in the baseline, with the least

@@ -14,6 +14,21 @@ namespace gfsim::explore {
 using circuit::Net;
 using circuit::Word;
 
+namespace {
+
+int undefined_uses(const Module& module) {
+    std::ptrdiff_t uses = 0;
+    for (const circuit::Gate& gate : module.logic.gates)
+        uses += std::ranges::count(gate.inputs, undefined_net);
+    for (const Module::FlipFlop& pins : module.flip_flops)
+        uses += std::ranges::count(std::array{pins.data, pins.enable, pins.clear}, undefined_net);
+    for (const Module::Port& port : module.ports)
+        uses += std::ranges::count(port.nets, undefined_net);
+    return static_cast<int>(uses);
+}
+
+}  // namespace
+
 std::string as_identifier(std::string_view name) {
     constexpr std::size_t max_length = 60;
     std::string plain(name.substr(0, max_length));
@@ -34,8 +49,8 @@ ModuleCopy::ModuleCopy(circuit::Builder& builder, const Pinout& pinout, Choices 
     const Place one{c_.ones(1)};
     for (const Net net : pinout.high) places_[net] = one;
     places_[circuit::high_net] = one;
-    if (choices.undefined_is_one) {
-        places_[undefined_net] = one;
+    if (choices.undefined_is_noise) {
+        noise_ = c_.input(choices.noise_port(), std::max(1, undefined_uses(module_)));
     } else {
         resolve_undefined();
     }
@@ -146,18 +161,21 @@ void ModuleCopy::copy_group(const std::vector<Net>& gates, const std::vector<Net
     std::ranges::sort(inputs, {}, [&](Net net) {
         return std::tuple(places_[net].word.node(), places_[net].bit, net);
     });
-    inputs.erase(std::ranges::unique(inputs).begin(), inputs.end());
+    const auto is_shared = [&](Net a, Net b) { return a == b && !is_noise(a); };
+    inputs.erase(std::ranges::unique(inputs, is_shared).begin(), inputs.end());
 
     circuit::Network network{static_cast<int>(inputs.size())};
     std::unordered_map<Net, Net> renamed{{circuit::low_net, circuit::low_net},
                                          {circuit::high_net, circuit::high_net}};
     renamed.reserve(inputs.size() + gates.size());
-    for (Net own = circuit::first_input_net; const Net net : inputs) renamed[net] = own++;
+    for (Net own = circuit::first_input_net; const Net net : inputs)
+        renamed.try_emplace(net, own++);
     for (const Net net : gates) {
         renamed[net] = network.net_count();
         circuit::Gate& gate = network.gates.emplace_back(gates_[net - first_gate]);
         gate.is_mask = !roles_.is_core(gate);
-        for (Net& input : gate.inputs) input = renamed.at(input);
+        for (Net& input : gate.inputs)
+            input = is_noise(input) ? renamed.at(input)++ : renamed.at(input);
     }
     for (const Net net : exits) network.outputs.push_back(renamed.at(net));
     place(exits, circuit::network(std::move(network), word_of(inputs)).named("logic"));
@@ -185,6 +203,10 @@ void ModuleCopy::update(const Register& reg, Word power_up) {
 Word ModuleCopy::word_of(const std::vector<Net>& nets) {
     std::vector<Word> parts;
     for (std::size_t first = 0, end = 1; first < nets.size(); first = end++) {
+        if (is_noise(nets[first])) {
+            parts.push_back(noise_.slice(used_noise_bits_++, 1));
+            continue;
+        }
         const auto& [word, bit] = places_[nets[first]];
         while (end < nets.size() && places_[nets[end]].word.node() == word.node() &&
                places_[nets[end]].bit == bit + (end - first))

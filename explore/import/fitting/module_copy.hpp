@@ -14,9 +14,11 @@ public:
     struct Choices {
         /// A reset gives the control flip-flops their initial values, and with this the others too.
         bool initialises_data = true;
-        /// Otherwise it is zero, or whatever the other side of a multiplexer has that control
-        /// steers.
-        bool undefined_is_one = false;
+        /// Each use of an undefined bit gets its own bit of the protocol's noise. Otherwise it is
+        /// zero, or whatever the other side of a multiplexer has that control steers.
+        bool undefined_is_noise = false;
+
+        std::string noise_port() const { return undefined_is_noise ? "undefined" : ""; }
     };
 
     ModuleCopy(circuit::Builder& builder, const Pinout& pinout, Choices choices);
@@ -39,6 +41,7 @@ private:
     };
 
     void resolve_undefined();
+    bool is_noise(circuit::Net net) const { return noise_ && net == undefined_net; }
     std::vector<Register> declare_registers();
     void copy_gates(const std::vector<Register>& registers);
     void copy_group(const std::vector<circuit::Net>& gates, const std::vector<circuit::Net>& exits);
@@ -56,6 +59,8 @@ private:
     /// By net: a bit for each driven input that it depends on within a clock.
     std::vector<std::uint64_t> ports_;
     int driven_inputs_ = 0;
+    circuit::Word noise_;
+    int used_noise_bits_ = 0;
 };
 
 /// Letters, digits and _, as a block needs its names.

@@ -9,12 +9,13 @@
 namespace gfsim::explore {
 namespace {
 
-std::vector<circuit::Net> nets_named(const Module& module, std::string_view name, bool is_input) {
+/// Numbered ports are gathered into one. It has no nets if there is none.
+Module::Port port_named(const Module& module, std::string_view name, bool is_input) {
     const std::size_t mark = name.find("{i}");
     std::map<std::int64_t, const Module::Port*> parts;
     for (const Module::Port& port : module.ports) {
         if (port.is_input != is_input) continue;
-        if (port.name == name) return port.nets;
+        if (port.name == name) return port;
         if (mark == name.npos || port.name.size() + 2 < name.size() ||
             !port.name.starts_with(name.substr(0, mark)) ||
             !port.name.ends_with(name.substr(mark + 3)))
@@ -26,7 +27,7 @@ std::vector<circuit::Net> nets_named(const Module& module, std::string_view name
     std::vector<circuit::Net> nets;
     for (const auto& [index, port] : parts)
         nets.insert(nets.end(), port->nets.begin(), port->nets.end());
-    return nets;
+    return {std::string(name), is_input, std::move(nets)};
 }
 
 std::string missing_port(const Module& module, const std::string& ours, const std::string& theirs,
@@ -45,16 +46,28 @@ std::string missing_port(const Module& module, const std::string& ours, const st
 Pin find_pin(const Module& module, std::string_view text, bool is_input) {
     const bool is_inverted = text.starts_with('!');
     text.remove_prefix(is_inverted ? 1 : 0);
-    Pin pin{nets_named(module, text, is_input), is_inverted};
+    Pin pin{port_named(module, text, is_input).nets, is_inverted};
     const std::size_t bracket = text.rfind('[');
     if (pin || bracket == text.npos || !text.ends_with(']')) return pin;
     const std::string_view range = text.substr(bracket + 1, text.size() - bracket - 2);
-    const auto high = parse_integer(range.substr(0, range.find(':')));
-    const auto low = parse_integer(range.substr(range.find(':') + 1));
-    const std::vector<circuit::Net> whole = nets_named(module, text.substr(0, bracket), is_input);
-    if (high && low && *low >= 0 && *low <= *high && *high < std::ssize(whole))
-        pin.nets.assign(whole.begin() + *low, whole.begin() + *high + 1);
+    const Module::Port whole = port_named(module, text.substr(0, bracket), is_input);
+    const auto place_of = [&](std::string_view index) {
+        int place = 0;
+        while (place < std::ssize(whole.nets) && whole.index_of(place) != parse_integer(index))
+            ++place;
+        return place;
+    };
+    const int high = place_of(range.substr(0, range.find(':')));
+    const int low = place_of(range.substr(range.find(':') + 1));
+    if (low <= high && high < std::ssize(whole.nets))
+        pin.nets.assign(whole.nets.begin() + low, whole.nets.begin() + high + 1);
     return pin;
+}
+
+std::string part_text(const Module& module, const std::string& name, bool is_input, int low,
+                      int width) {
+    const Module::Port whole = port_named(module, name, is_input);
+    return fmt::format("{}[{}:{}]", name, whole.index_of(low + width - 1), whole.index_of(low));
 }
 
 bool is_read(const Module& module, const Module::Port& input) {

@@ -17,6 +17,9 @@ struct Pin {
 
 /// Reads "name", "!name", "name_{i}" for numbered ports, or one of those with "[7:0]" behind.
 Pin find_pin(const Module& module, std::string_view text, bool is_input);
+/// What find_pin() takes for so many bits of a port, counted from its lowest.
+std::string part_text(const Module& module, const std::string& name, bool is_input, int low,
+                      int width);
 
 /// Conventions, looked up in a module.
 struct Pinout {

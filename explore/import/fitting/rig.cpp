@@ -33,6 +33,10 @@ void Rig::show(const models::Values& operands) {
 void Rig::show_noise() {
     for (const circuit::Ports::Data& port : driver_.ports().operands)
         engine_.set_input(port.index, Bits::random(port.width, generator_));
+    if (const int noise = driver_.ports().noise; noise != circuit::Ports::none) {
+        const circuit::Block& top = circuit_.top();
+        engine_.set_input(noise, Bits::random(top.width(top.inputs[noise].node), generator_));
+    }
 }
 
 void Rig::begin(const models::Values& operands) {

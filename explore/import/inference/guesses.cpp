@@ -37,7 +37,10 @@ public:
             m_ = std::max(m_, find_pin(module, theirs, true).width());
         if (given.field.contains("m")) m_ = std::stoi(given.field.at("m"));
         split_joined_operands();
+        const std::string all = listed(inputs_);
         std::erase_if(inputs_, [&](const PortWord& word) { return word.width != m_; });
+        if (inputs_.empty() && given.field.contains("m") && given.conventions.ports.empty())
+            throw BadInput(fmt::format("m={}, but no input has that many bits: {}", m_, all));
     }
 
     std::vector<Guess> run() const {
@@ -63,8 +66,8 @@ private:
         const int half = inputs_[0].width / 2;
         if (outputs_[0].width != half && outputs_[0].width != 2 * half - 1) return;
         const std::string name = inputs_[0].name;
-        inputs_ = {{fmt::format("{}[{}:0]", name, half - 1), half},
-                   {fmt::format("{}[{}:{}]", name, 2 * half - 1, half), half}};
+        inputs_ = {{part_text(module_, name, true, 0, half), half},
+                   {part_text(module_, name, true, half, half), half}};
         m_ = half;
     }
 
@@ -115,7 +118,7 @@ private:
             const bool has_spare_bit = width > m_ && word.width == width + 1;
             if (word.width != width && !has_spare_bit) continue;
             guess.file.conventions.ports[first] =
-                has_spare_bit ? fmt::format("{}[{}:0]", word.name, width - 1) : word.name;
+                has_spare_bit ? part_text(module_, word.name, false, 0, width) : word.name;
             guess.surprise = word.suggests({"res", "prod", "out", "z", "y", "c", "p"}) ? 0 : 1;
             all.push_back(guess);
         }

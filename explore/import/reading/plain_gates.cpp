@@ -35,7 +35,7 @@ Literal PlainGates::add(GateKind kind, Literal a, Literal b, Literal c) {
 }
 
 Net PlainGates::net_of(Literal literal) {
-    if (!literal.is_inverted) return literal.net;
+    if (!literal.is_inverted || literal.net == undefined_net) return literal.net;
     if (circuit::is_constant(literal.net)) return literal.net ^ 1;
     const auto [inverse, is_new] = inverses_.try_emplace(literal.net, network_.net_count());
     if (is_new) network_.gates.push_back(circuit::Gate{{literal.net, 0, 0}, 0, GateKind::inverter});

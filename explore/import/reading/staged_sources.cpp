@@ -26,14 +26,19 @@ StagedSources::StagedSources(const Sources& sources) {
                                              is_kept               ? extension
                                              : extension == ".svh" ? ".sv"
                                                                    : ".v");
-        workspace_.write(name, bytes);
-        paths_.emplace_back(name, printable(path.string()));
-        files_.push_back({name, link_folder(path.parent_path()), std::move(bytes)});
+        const std::string folder = fmt::format("gfsim_folder_{}", files_.size());
+        // Yosys looks for the file of a $readmemh beside the place that the source says it has.
+        const std::string place = extension == ".blif" ? name : fmt::format("{}/{}", folder, name);
+        workspace_.write(name, (place == name ? "" : "`line 1 \"" + place + "\" 0\n") + bytes);
+        paths_.emplace_back(place, printable(path.string()));
+        link(folder, path.parent_path());
+        files_.push_back({name, folder, std::move(bytes)});
     }
     for (const std::filesystem::path& folder : sources.include_dirs) {
         if (!is_directory(folder / "."))
             throw BadInput(fmt::format("include_dirs: {} is no folder", quote(folder.string())));
-        include_dirs_.push_back(link_folder(folder));
+        include_dirs_.push_back(fmt::format("gfsim_folder_{}", paths_.size()));
+        link(include_dirs_.back(), folder);
     }
     std::string defines;
     for (const auto& [name, text] : sources.defines) {
@@ -45,13 +50,11 @@ StagedSources::StagedSources(const Sources& sources) {
     workspace_.write(defines_file, defines);
 }
 
-std::string StagedSources::link_folder(const std::filesystem::path& folder) {
-    const std::string name = fmt::format("gfsim_folder_{}", paths_.size());
+void StagedSources::link(const std::string& name, const std::filesystem::path& folder) {
     // WebAssembly follows only relative links.
     create_directory_symlink(relative(canonical(folder / "."), workspace_.folder()),
                              workspace_.folder() / name);
     paths_.emplace_back(name + "/", printable((folder / "").string()));
-    return name;
 }
 
 std::string StagedSources::in_users_terms(std::string text) const {
@@ -69,7 +72,8 @@ std::string StagedSources::place_of_include(const std::string& included) const {
         int number = 1;
         for (std::string line; std::getline(lines, line); ++number) {
             if (line.find(included, line.find("`include")) != line.npos)
-                return fmt::format("{}:{}: ", in_users_terms(file.name), number);
+                return fmt::format("{}:{}: ", in_users_terms(file.folder + "/" + file.name),
+                                   number);
         }
     }
     return "";

@@ -33,7 +33,7 @@ public:
     std::string place_of_include(const std::string& included) const;
 
 private:
-    std::string link_folder(const std::filesystem::path& folder);
+    void link(const std::string& name, const std::filesystem::path& folder);
 
     Workspace workspace_;
     std::vector<File> files_;

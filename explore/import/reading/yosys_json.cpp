@@ -138,9 +138,13 @@ private:
         if (direction == "inout")
             throw BadInput(fmt::format("the port {} is an inout; gfsim takes inputs and outputs",
                                        quote(port.first)));
-        cells_.ports.push_back({port.first, direction == "input"});
-        for (const JsonValue& bit : port.second["bits"])
-            cells_.ports.back().nets.push_back(wire_of(bit));
+        Module::Port own{port.first, direction == "input", {}, port.second.value("offset", 0)};
+        for (const JsonValue& bit : port.second["bits"]) own.nets.push_back(wire_of(bit));
+        if (port.second.value("upto", 0) != 0) {
+            own.first_index += static_cast<int>(own.nets.size()) - 1;
+            own.index_step = -1;
+        }
+        cells_.ports.push_back(std::move(own));
     }
 
     void add_cell(const JsonValue& cell) {
