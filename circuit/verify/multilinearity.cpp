@@ -33,14 +33,15 @@ public:
         // This comes first, since failing from any state can use up the work that is allowed.
         if constexpr (std::same_as<Algebra, CancellingAlgebra>) {
             if (top_.protocol.interval_cycles && !overlaps && from_each_idle_state(after_reset))
-                return {"", latency_};
+                return {.latency_cycles = latency_, .first_stands_apart = true};
         }
-        const std::string later = from_any_state();
+        std::string later = from_any_state();
+        if (later.empty()) later = soon_after_reset(after_reset);
         if (later.empty()) return {"", latency_};
         if (overlaps) return {"with other operations in flight, " + later, latency_};
         if constexpr (std::same_as<Algebra, CancellingAlgebra>) {
             if (!top_.protocol.interval_cycles && from_each_idle_state(after_reset))
-                return {"", latency_};
+                return {.latency_cycles = latency_, .first_stands_apart = true};
         }
         return {"a later operation may depend on what an earlier one has left in the registers",
                 latency_};
@@ -89,10 +90,27 @@ private:
     /// With any loads that keep the interval. A result that then holds nothing of theirs is the one
     /// that it is alone.
     std::string from_any_state() {
-        const std::optional<int> interval = top_.protocol.interval_cycles;
         unrolling_.forget_state();
         set_operands(false, false);
-        for (int edge = 1; edge < interval.value_or(0); ++edge) idle(false);
+        for (int edge = 1; edge < top_.protocol.interval_cycles.value_or(0); ++edge) idle(false);
+        return load_among_others();
+    }
+
+    /// The first load need not wait for the interval. The last of these states is one of those
+    /// above, so both cases have one function.
+    std::string soon_after_reset(const State& after_reset) {
+        const int interval = top_.protocol.interval_cycles.value_or(1);
+        if (interval == 1) return "";
+        State resting = only(after_reset, one);
+        State any = resting;
+        for (int edge = 1; edge < interval; ++edge)
+            weaken(any, resting = after_idle_clock(resting));
+        unrolling_.set_state(any);
+        return load_among_others();
+    }
+
+    std::string load_among_others() {
+        const std::optional<int> interval = top_.protocol.interval_cycles;
         load();
         for (std::int64_t edge = 1; edge <= latency_; ++edge) {
             if (!interval && may_have_ended()) return "done may rise early";

@@ -24,6 +24,8 @@ struct Multilinearity {
     std::int64_t latency_cycles = -1;
     /// Parts of operands that may be behind the obstacle.
     std::vector<std::vector<OperandBit>> suspects;
+    /// The first operation after a reset may have another function than all the later ones.
+    bool first_stands_apart = false;
 };
 
 /// Shows that `done` rises at the same edge for all operands, and that every other output is then

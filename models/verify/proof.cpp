@@ -36,7 +36,11 @@ public:
           result_nets_(flat.outputs[circuit::Ports(top).results.front().index]),
           latency_cycles_(latency_cycles),
           engine_(flat),
-          driver_(top, engine_) {}
+          driver_(top, engine_) {
+        // The design itself has zeros there.
+        if (const int noise = driver_.ports().noise; noise != circuit::Ports::none)
+            engine_.set_input(noise, Bits::ones(top.width(top.inputs[noise].node)));
+    }
 
     int lanes() const { return engine_.lanes(); }
 
@@ -96,11 +100,11 @@ void set_basis_operands(Values& inputs, int m, std::int64_t index) {
 
 /// Runs the indices from `first` up to `end`, and stops at a wrong result.
 Proof run_on_basis(const arch::Design& design, const circuit::Block& top,
-                   const circuit::FlatNetlist& flat, std::int64_t latency_cycles,
+                   const circuit::FlatNetlist& flat, const circuit::Multilinearity& shape,
                    std::int64_t first, std::int64_t end) {
     const Reference reference = reference_for(design);
     const int m = design.params.integer("m");
-    Batches batches(reference, top, flat, latency_cycles);
+    Batches batches(reference, top, flat, shape.latency_cycles);
     Values zeros;
     for (const std::string& name : find_operation(design.operation()).inputs) zeros[name] = Bits(m);
     std::vector batch(batches.lanes(), zeros);
@@ -109,6 +113,8 @@ Proof run_on_basis(const arch::Design& design, const circuit::Block& top,
         batch.resize(std::min<std::int64_t>(batches.lanes(), end - first));
         for (int i = 0; i < batch.size(); ++i) set_basis_operands(batch[i], m, first + i);
         part.counterexample = batches.first_wrong(batch);
+        if (!part.counterexample && shape.first_stands_apart)
+            part.counterexample = batches.first_wrong(batch, /*resets=*/false);
         part.basis_pairs += std::ranges::count_if(batch, [](const Values& inputs) {
             return std::ranges::none_of(inputs,
                                         [](const auto& input) { return input.second.is_zero(); });
@@ -149,7 +155,10 @@ std::optional<Proof::Counterexample> try_all_operands(Batches& batches, const Op
             rest >>= m;
         }
         if (batch.size() < batches.lanes() && index + 1 < total) continue;
-        if (auto wrong = batches.first_wrong(std::exchange(batch, {}))) return wrong;
+        for (const bool resets : {true, false}) {
+            if (auto wrong = batches.first_wrong(batch, resets)) return wrong;
+        }
+        batch.clear();
     }
     return std::nullopt;
 }
@@ -185,7 +194,7 @@ Proof prove(const arch::Design& design, const circuit::Block& top,
     std::vector<std::future<Proof>> parts;
     for (std::int64_t first = 0; first < total; first += share) {
         parts.push_back(std::async(run_on_basis, std::cref(design), std::cref(top), std::cref(flat),
-                                   shape.latency_cycles, first, std::min(total, first + share)));
+                                   std::cref(shape), first, std::min(total, first + share)));
     }
     for (std::future<Proof>& future : parts) {
         const Proof part = future.get();

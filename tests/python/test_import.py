@@ -129,6 +129,46 @@ def test_an_added_reset_hides_no_fault_from_the_proof(bench):
     assert "without the reset" in bench.json("prove mine.json", status=1)["reason"]
 
 
+def test_a_fault_just_after_done_is_not_hidden_either(bench):
+    bench.edit("shortcut.v", "saw_zero <= 1;", "saw_zero <= done;")
+    bench.edit("shortcut.v", "a == 0", "a == 15'h1234")
+    bench.run("import shortcut.v --out mine.json")
+    assert "without the reset" in bench.json("prove mine.json", status=1)["reason"]
+
+
+def test_later_products_in_another_field_are_refuted(bench):
+    bench.edit("shortcut.v", "saw_zero ? 5'b0000_1 : 5'b1111_0", "5'b1111_0")
+    bench.edit("shortcut.v", "if (a == 0) saw_zero <= 1;", "")
+    bench.edit("shortcut.v", "done <= 0;", "done <= 0; if (left == 1) saw_zero <= 1;")
+    bench.edit("shortcut.v", "15'h3", "(saw_zero ? 15'h11 : 15'h3)")
+    assert "right once" in bench.json("import shortcut.v --out mine.json")["fault"]
+    assert bench.json("prove mine.json", status=1)["counterexample"]
+
+
+@pytest.mark.parametrize("age", ["!= 0", "== 1"])
+def test_a_fault_that_depends_on_the_time_since_the_reset_is_not_proved(bench, age):
+    body = f"""reg [7:0] x, y; reg [1:0] age; reg [2:0] busy; reg is_odd; wire [7:0] z;
+        parallel inner(x, y, z);
+        always @(posedge clk) begin
+          age <= rst ? 0 : age + (age != 3);
+          {{done, busy}} <= rst ? 0 : {{busy, start}};
+          if (start) {{x, y, is_odd}} <= {{a, b, age {age}}};
+          if (busy[2]) result <= z ^ (is_odd && x == 8'h53 && y == 8'hca);
+        end"""
+    ports = "input clk, rst, start, input [7:0] a, b, output reg [7:0] result, output reg done"
+    bench.write("aged.v", module(body, ports))
+    bench.imported("aged.v parallel.v")
+    assert not bench.json("prove mine.json", status=1)["proved"]
+
+
+def test_a_memory_need_not_fill_its_addresses(bench):
+    body = """reg [1:0] t[0:2]; initial begin t[0] = 0; t[1] = 1; t[2] = 2; end
+        wire [1:0] twice = {a[1] ^ a[0], a[1]};
+        assign z = {2{t[{1'b0, b[0]}] == 1}} & a ^ {2{t[{b[1], 1'b0}] == 2}} & twice;"""
+    bench.write("short.v", module(body, "input [1:0] a, b, output [1:0] z"))
+    assert bench.imported("short.v")["poly"] == "2,1,0"
+
+
 def test_in_a_small_field_every_operand_is_tried(bench):
     assert bench.imported("logarithms.v")["poly"] == "4,1,0"
     assert "right on every one" in bench.run("prove mine.json").stdout

@@ -38,7 +38,10 @@ public:
         if (!overlaps && restarts(adapter_)) return {adapter_, true};
         if (!overlaps && (!interval || is_for_unit)) {
             Adapter waiting = adapter_ = cautious;
-            waiting.interval_cycles = alone + max_recovery_clocks;
+            int pause_clocks = 0;
+            while (pause_clocks < max_recovery_clocks && !follows(cautious, pause_clocks))
+                ++pause_clocks;
+            waiting.interval_cycles = alone + pause_clocks;
             return {resetting_first(), true, waiting};
         }
         adapter_.interval_cycles = interval;

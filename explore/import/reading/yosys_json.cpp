@@ -59,6 +59,7 @@ public:
         cells_.wire_count = origins_.size();
         for (const auto& port : members_at(top_, "ports")) add_port(port);
         for (const auto& cell : members_at(top_, "cells")) add_cell(cell.second);
+        leave_gaps_undefined();
         std::ranges::stable_sort(cells_.flip_flops, {}, [&](const Cells::FlipFlop& flip_flop) {
             const Origin& origin = origins_[flip_flop.output];
             return std::tuple(std::string_view(flip_flop.pins.register_name), origin.bit);
@@ -145,6 +146,16 @@ private:
             own.index_step = -1;
         }
         cells_.ports.push_back(std::move(own));
+    }
+
+    /// Yosys reads the words that a memory lacks from wires of its own, which nothing drives.
+    void leave_gaps_undefined() {
+        for (Cells::Wire wire = circuit::first_input_net; wire < origins_.size(); ++wire) {
+            const auto& [net, bit, initial, cell] = origins_[wire];
+            if (net != nullptr && cell == nullptr && net->first.starts_with("$memory"))
+                cells_.gates.push_back(
+                    {GateKind::xor2, wire, {undefined_net, circuit::low_net, circuit::low_net}});
+        }
     }
 
     void add_cell(const JsonValue& cell) {
