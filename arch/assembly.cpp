@@ -8,6 +8,7 @@
 #include "base/errors.hpp"
 #include "circuit/passes/passes.hpp"
 #include "circuit/verify/overlap.hpp"
+#include "circuit/verify/timing_independence.hpp"
 
 namespace gfsim::arch {
 namespace {
@@ -68,25 +69,15 @@ Block restartable(const BlockPtr& block, int latency) {
 /// Also makes sure that an overlapped block recovers from a restart.
 int latency_as_unit(const Architecture& architecture, const BlockPtr& block) {
     const Circuit circuit(block);
-    const std::optional<int> latency = fixed_latency(circuit, max_unit_latency);
+    const int latency = latency_to_schedule(circuit);
     const std::optional<int> interval = block->protocol.interval_cycles;
-    if (!latency && interval) {
-        throw CircuitError(fmt::format(
-            "block '{}' overlaps its operations, so its latency must be fixed, and at most {}",
-            block->name, max_unit_latency));
-    }
-    if (!latency) {
-        throw Infeasible(fmt::format(
-            "'{}' cannot be scheduled: it must take a fixed number of clocks, at most {}",
-            block->name, max_unit_latency));
-    }
     for (int edges = 1; edges < interval.value_or(0); edges *= 2) {
-        if (survivors(circuit, *latency, edges) != Survivors::none) continue;
+        if (survivors(circuit, latency, edges) != Survivors::none) continue;
         throw Infeasible(
             fmt::format("{} cannot be a unit: it fails if it is restarted within its interval",
                         architecture.name));
     }
-    return *latency;
+    return latency;
 }
 
 Block behind_registers(const Block& logic, int stages, int levels_after) {
@@ -149,6 +140,19 @@ Block holding_its_inputs(const Architecture& architecture, const Params& params,
 }
 
 }  // namespace
+
+int latency_to_schedule(const Circuit& unit) {
+    const std::optional<int> latency = fixed_latency(unit, max_unit_latency);
+    if (!latency && unit.top().protocol.interval_cycles) {
+        throw CircuitError(fmt::format(
+            "block '{}' overlaps its operations, so its latency must be fixed, and at most {}",
+            unit.top().name, max_unit_latency));
+    }
+    if (latency && always_takes(unit, *latency)) return *latency;
+    throw Infeasible(fmt::format(
+        "'{}' cannot be scheduled: it must be shown to take a fixed number of clocks, at most {}",
+        unit.top().name, max_unit_latency));
+}
 
 Block assemble_alone(const Architecture& architecture, const Params& params) {
     return holding_its_inputs(architecture, params, Use::alone);

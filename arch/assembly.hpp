@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arch/architecture.hpp"
+#include "circuit/circuit.hpp"
 
 namespace gfsim::arch {
 
@@ -11,6 +12,9 @@ circuit::Block assemble_alone(const Architecture& architecture, const Params& pa
 /// The same, for an owner that runs one operation at a time and may abandon it: what comes with
 /// `done` belongs to the last `start`, except in the clock that follows a restart.
 circuit::Block assemble_unit(const Architecture& architecture, const Params& params);
+
+/// For an owner that counts its clocks. Throws Infeasible unless all operands are shown to have it.
+int latency_to_schedule(const circuit::Circuit& unit);
 
 /// A unit for an owner that counts clocks, and may have several operations in flight.
 struct TimedUnit {

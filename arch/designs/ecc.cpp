@@ -6,24 +6,19 @@
 // output as x = y = 0, with its flag. The ladder answers so for a point that is off the curve,
 // whose multiple would give the scalar away.
 
-#include <fmt/core.h>
-
+#include "arch/assembly.hpp"
 #include "arch/blocks/curve_datapath.hpp"
 #include "arch/blocks/sources.hpp"
 #include "arch/blocks/squarer.hpp"
 #include "arch/curve_parameters.hpp"
 #include "arch/design.hpp"
 #include "arch/programs/scalar_program.hpp"
-#include "base/errors.hpp"
 #include "base/integers.hpp"
-#include "circuit/verify/overlap.hpp"
 
 namespace gfsim::arch {
 namespace {
 
 using namespace circuit;
-
-constexpr int max_multiplier_latency = 1 << 16;
 
 /// Nothing in the register file stays put for a whole product, so a unit holds its own inputs.
 BlockPtr self_contained_unit(const Params& p, const std::string& name) {
@@ -32,13 +27,7 @@ BlockPtr self_contained_unit(const Params& p, const std::string& name) {
 
 ScalarProgram program_for(const Params& p, const BlockPtr& multiplier) {
     const CurveConstants constants = constant_names(p);
-    const std::optional<int> latency = fixed_latency(Circuit(multiplier), max_multiplier_latency);
-    if (!latency) {
-        throw Infeasible(fmt::format(
-            "'{}' cannot be scheduled: it must take a fixed number of clocks, at most {}",
-            multiplier->name, max_multiplier_latency));
-    }
-    const Machine machine{p.integer("multipliers"), *latency + 1};
+    const Machine machine{p.integer("multipliers"), latency_to_schedule(Circuit(multiplier)) + 1};
     const std::string& coordinates = p.text("coordinates");
     if (coordinates == "affine") return affine_program(constants, machine);
     if (coordinates == "montgomery") return montgomery_program(constants, machine);

@@ -6,6 +6,7 @@
 
 #include "circuit/driver.hpp"
 #include "circuit/gates/flat_netlist.hpp"
+#include "circuit/verify/multilinearity.hpp"
 
 namespace gfsim::circuit {
 namespace {
@@ -71,6 +72,15 @@ bool end_is_independent_of_operands(const LoweredCircuit& lowered) {
         return output != Ports::none && reaches_by_words(lowered.circuit(), ports, output) &&
                reaches_by_bits(FlatNetlist(lowered), ports, output);
     });
+}
+
+bool always_takes(const Circuit& circuit, int latency_cycles) {
+    const Ports ports(circuit.top());
+    if (ports.end == Ports::none || !reaches_by_words(circuit, ports, ports.end)) return true;
+    const FlatNetlist flat((LoweredCircuit(circuit)));
+    // A marker that is shifted through an operand's register has such a path, and takes no notice.
+    return !reaches_by_bits(flat, ports, ports.end) ||
+           show_function_of_operands(circuit.top(), flat, latency_cycles) == latency_cycles;
 }
 
 }  // namespace gfsim::circuit

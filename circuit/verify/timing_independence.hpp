@@ -9,4 +9,7 @@ namespace gfsim::circuit {
 /// is sound, and blind to paths that are never taken or that take equally long.
 bool end_is_independent_of_operands(const LoweredCircuit& lowered);
 
+/// Whether every operation is shown to end just so many edges after its load.
+bool always_takes(const Circuit& circuit, int latency_cycles);
+
 }  // namespace gfsim::circuit

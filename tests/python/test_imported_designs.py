@@ -136,3 +136,14 @@ def test_two_revisions_of_a_module_are_told_apart(bench):
     bench.run("report out")
     table = (bench.folder / "out/tables/designs.md").read_text()
     assert all(name in table for name in ("old.json", "new.json", "pb-mastrovito"))
+
+
+@pytest.mark.parametrize("owner", ["ecc", "ecc-pipelined"])
+def test_only_a_multiplier_of_fixed_latency_is_scheduled(bench, owner):
+    bench.edit("shortcut.v", "if (a == 0) saw_zero <= 1;", "")
+    bench.edit("shortcut.v", "saw_zero ? 5'b0000_1 : 5'b1111_0", "5'b1111_0")
+    bench.imported("shortcut.v")
+    line = f"run {owner} m=15 multiplier=mine.json"
+    assert bench.json(line)["status"] == "ok"
+    bench.edit("shortcut.v", "left == 1};", "left == 1 || rest == 15'h5a5a};")
+    assert "cannot be scheduled" in bench.refusal(line)
