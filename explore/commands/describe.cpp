@@ -83,11 +83,16 @@ std::string description_text(const arch::Architecture& architecture) {
     const models::Operation& operation = models::find_operation(architecture.op);
     Table ports;
     ports.add({"operation", operation.name});
-    ports.add({"inputs", "clk, rst, start, " + boost::join(operation.inputs, ", ")});
-    ports.add({"outputs", "done, " + boost::join(operation.outputs, ", ")});
+    const bool streams = !operation.streamed_input.empty();
+    ports.add(
+        {"inputs", (streams ? "clk, rst, and an AXI4-Stream each for " : "clk, rst, start, ") +
+                       boost::join(operation.inputs, ", ")});
+    ports.add({"outputs", (streams ? "an AXI4-Stream for " : "done, ") +
+                              boost::join(operation.outputs, ", ")});
     if (!operation.secret_inputs.empty()) {
         ports.add({"secret", boost::join(operation.secret_inputs, ", ") +
-                                 "; the outputs are zero unless done is high"});
+                                 "; the outputs are zero unless " +
+                                 (streams ? "their tvalid" : "done") + " is high"});
     }
     std::string text =
         fmt::format("{}\n{}\nPorts\n{}\nParameters\n{}\nPlatform\n{}", architecture.name,

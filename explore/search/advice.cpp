@@ -116,6 +116,13 @@ std::vector<std::string> cautions(Search& search, const Answer& answer,
                                   const CommandOf& command_of) {
     std::vector<std::string> notes;
     if (answer.nearest) add_misses(search.goals(), answer.nearest->record, notes);
+    const auto is_infeasible = [](const Trial& trial) {
+        return trial.record.status() == Status::infeasible;
+    };
+    if (!answer.nearest && !search.trials().empty() &&
+        std::ranges::all_of(search.trials(), is_infeasible))
+        notes.push_back("None can be built: " + search.trials().front().record.text("reason") +
+                        ".");
     if (!answer.front.empty()) {
         add_thin_margins(search, answer.front.front(), command_of, notes);
         add_edges(search, answer.front.front(), notes);

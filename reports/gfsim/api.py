@@ -51,7 +51,7 @@ def _words(values: Mapping[str, object], prefix: str = "") -> list[str]:
 
 
 def _operand(name: str, value: object) -> str | None:
-    plain = _plain(value, name)
+    plain = value.hex() if isinstance(value, bytes) else _plain(value, name)
     if not isinstance(plain, int | str | None):
         raise BadInput(f"the input {name} must be an integer or a hex string, not {value!r}")
     return hex(plain) if isinstance(plain, int) else plain
@@ -61,7 +61,7 @@ def run(
     arch: StrPath,
     params: Mapping[str, object],
     *,
-    inputs: Mapping[str, int | str] | None = None,
+    inputs: Mapping[str, int | str | bytes] | None = None,
     technology: StrPath | None = None,
     vectors: int | None = None,
     seed: int | None = None,
@@ -69,7 +69,7 @@ def run(
 ) -> dict[str, Any]:
     """Simulates one design, and returns the record that `gfsim run --json` prints.
 
-    `inputs` holds integers or hex strings. A design that disagrees with the reference is a
+    `inputs` holds integers, bytes or hex strings. A design that disagrees with the reference is a
     result, with the status "mismatch"; one that does not exist raises BadInput.
     """
     operands = {name: _operand(name, value) for name, value in (inputs or {}).items()}

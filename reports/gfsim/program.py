@@ -17,6 +17,8 @@ _INSTALLED = next((Path(part) for part in gfsim.__path__ if Path(part, "bin").is
 _CHECKOUT = Path(__file__).resolve().parents[2]
 _OWN_PROGRAM = (_INSTALLED or _CHECKOUT / "build") / "bin" / "gfsim"
 CONFIGS = (_INSTALLED or _CHECKOUT) / "configs"
+# Linux's MAX_ARG_STRLEN.
+_MAX_WORD_BYTES = 1 << 17
 
 
 def locate() -> str:
@@ -33,6 +35,11 @@ def _environment() -> dict[str, str]:
 
 def call(*arguments: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
     """Runs the program to its end. Status 1 may still come with results, so it is left to check."""
+    for word in arguments:
+        if len(word) >= _MAX_WORD_BYTES:
+            raise BadInput(
+                f"{word[:24]}... is longer than the {_MAX_WORD_BYTES:,} bytes of an argument"
+            )
     finished = subprocess.run(
         [locate(), *arguments],
         input=stdin,

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+import gfsim as api
+
 KNOWN = json.loads((Path(__file__).parents[1] / "data" / "vectors-hashes.json").read_text())
 KEY, BLOCK = "00" * 15 + "01", "ab" * 16
 CORES = [
@@ -66,3 +68,17 @@ def test_what_does_not_fit_is_refused_by_name(gfsim, words, message):
     finished = gfsim("run", "ghash", *words.split())
     assert finished.returncode == 2
     assert message in finished.stderr
+
+
+def test_python_takes_bytes_up_to_a_limit():
+    key, block = bytes(range(16)), b"sixteen letters."
+    as_hex = api.run("ghash", {}, inputs={"h": key.hex(), "message": block.hex()})
+    assert api.run("ghash", {}, inputs={"h": key, "message": block}) == as_hex
+    with pytest.raises(api.BadInput, match="131,072 bytes"):
+        api.run("ghash", {}, inputs={"h": key, "message": block * 4096})
+
+
+def test_a_search_says_why_nothing_can_be_built(gfsim):
+    answer = gfsim("find", "op=ghash", "bus.protocol=apb", "--points", 2).stdout
+    assert "None can be built" in answer
+    assert "AXI4-Stream" in gfsim("describe", "ghash").stdout
