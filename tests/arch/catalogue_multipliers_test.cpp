@@ -165,13 +165,14 @@ TEST_CASE("the split Toeplitz products follow their recurrences") {
 }
 
 TEST_CASE("the subquadratic multipliers at m=233 are no larger than padding by one gives") {
-    const auto [cutoff, toeplitz, plain, even_odd] = GENERATE(table<std::string, Limit, Limit, Limit>({
-        {"233", Limit{54289, 54288, 9}, Limit{54289, 54288, 10}, Limit{54289, 54288, 10}},
-        {"30", Limit{23520, 26254, 12}, Limit{23543, 26828, 16}, Limit{23172, 26458, 13}},
-        {"8", Limit{14048, 21511, 14}, Limit{14178, 23137, 20}, Limit{13705, 22595, 15}},
-        {"4", Limit{10912, 22616, 15}, Limit{11042, 24998, 22}, Limit{10831, 24648, 16}},
-        {"1", Limit{6343, 32590, 17}, Limit{6452, 36008, 23}, Limit{6442, 35702, 18}},
-    }));
+    const auto [cutoff, toeplitz, plain, even_odd] =
+        GENERATE(table<std::string, Limit, Limit, Limit>({
+            {"233", Limit{54289, 54288, 9}, Limit{54289, 54288, 10}, Limit{54289, 54288, 10}},
+            {"30", Limit{23520, 26254, 12}, Limit{23543, 26828, 16}, Limit{23172, 26458, 13}},
+            {"8", Limit{14048, 21511, 14}, Limit{14178, 23137, 20}, Limit{13705, 22595, 15}},
+            {"4", Limit{10912, 22616, 15}, Limit{11042, 24998, 22}, Limit{10831, 24648, 16}},
+            {"1", Limit{6343, 32590, 17}, Limit{6452, 36008, 23}, Limit{6442, 35702, 18}},
+        }));
     CAPTURE(cutoff);
     check_within(measure("pb-karatsuba", 233, {{"cutoff", cutoff}}), plain);
     check_within(measure("pb-karatsuba", 233, {{"cutoff", cutoff}, {"variant", "refined"}}), plain);

@@ -18,7 +18,8 @@ def test_every_architecture_is_listed_and_described(gfsim):
         described = json.loads(gfsim("describe", entry["arch"].upper(), "--json").stdout)
         assert [parameter["name"] for parameter in described["parameters"]] == entry["parameters"]
         text = gfsim("describe", entry["arch"]).stdout
-        assert "start, " + ", ".join(described["inputs"]) in text
+        before = "each for " if entry["op"] in ("ghash", "polyval") else "start, "
+        assert before + ", ".join(described["inputs"]) in text
 
 
 def test_every_command_has_help_and_is_documented(gfsim, root):

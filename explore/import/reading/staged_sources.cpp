@@ -29,7 +29,8 @@ StagedSources::StagedSources(const Sources& sources) {
         const std::string folder = fmt::format("gfsim_folder_{}", files_.size());
         // Yosys looks for the file of a $readmemh beside the place that the source says it has.
         const std::string place = extension == ".blif" ? name : fmt::format("{}/{}", folder, name);
-        workspace_.write(name, (place == name ? "" : "`line 1 \"" + place + "\" 0\n") + bytes);
+        workspace_.write(name,
+                         place == name ? bytes : fmt::format("`line 1 \"{}\" 0\n{}", place, bytes));
         paths_.emplace_back(place, printable(path.string()));
         link(folder, path.parent_path());
         files_.push_back({name, folder, std::move(bytes)});
