@@ -25,16 +25,6 @@ Type pass_setting(const Architecture& architecture, const Params& params, const 
     return std::get<Type>(is_ours ? *params.find(pass.name) : pass.default_for(params, pass.name));
 }
 
-Block bare(Block logic) {
-    if (!logic.registers.empty()) {
-        throw CircuitError(fmt::format("block '{}' must be bare logic, but has the register '{}'",
-                                       logic.name, logic.registers.front().name));
-    }
-    logic.protocol = {.load = "", .end = "", .interval_cycles = 1};
-    for (const Block::Port& port : logic.inputs) logic.protocol.held.push_back(port.name);
-    return logic;
-}
-
 /// For a block that does not say how it is talked to.
 bool takes_a_load_at_every_edge(const Block& block) {
     const auto has_bit = [&](const std::vector<Block::Port>& ports, const std::string& name) {

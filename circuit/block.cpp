@@ -55,6 +55,16 @@ bool has_clock_gates(const Block& block) {
            });
 }
 
+Block bare(Block logic) {
+    if (!logic.registers.empty()) {
+        throw CircuitError(fmt::format("block '{}' must be bare logic, but has the register '{}'",
+                                       logic.name, logic.registers.front().name));
+    }
+    logic.protocol = {.load = "", .end = "", .interval_cycles = 1};
+    for (const Block::Port& port : logic.inputs) logic.protocol.held.push_back(port.name);
+    return logic;
+}
+
 Block standalone(Block block) {
     if (block.first_form) block.first_form = std::make_shared<Block>(standalone(*block.first_form));
     std::vector<Block::Port> kept;

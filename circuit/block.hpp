@@ -213,6 +213,9 @@ struct Block {
 /// Whether the block, or any within it, has a gated register.
 bool has_clock_gates(const Block& block);
 
+/// With the protocol of bare logic. Throws CircuitError if it has a register.
+Block bare(Block logic);
+
 /// The block as it is used alone: inputs that a caller would hold get support registers.
 Block standalone(Block block);
 

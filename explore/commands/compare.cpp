@@ -41,10 +41,9 @@ void require_replaceable_output(const std::filesystem::path& folder) {
 /// False if the report failed. Without Python there is none, which is no failure.
 bool write_folder(const std::filesystem::path& folder, const std::vector<ComparedCell>& rows) {
     std::fflush(stdout);
-    write_file(folder / "compare.csv", comparison_csv_file(),
-               comparison_csv(comparison_json(rows)));
-    write_file(folder / "compare.json", comparison_json_file(),
-               json_document(comparison_json(rows)));
+    const Json list = comparison_json(rows);
+    write_file(folder / "compare.csv", comparison_csv_file(), comparison_csv(list));
+    write_file(folder / "compare.json", comparison_json_file(), json_document(list));
     if (has_python()) return render_report(folder, {"--comparison"}) == exit_success;
     fmt::print(stderr, "gfsim: no report was written: {}\n", why_no_python());
     return true;

@@ -32,6 +32,7 @@ struct TableFile {
 void write_tables(Store& store, std::span<const Digest> rows, const Manifest& manifest,
                   const Survey& survey) {
     const std::string earlier = store.meta(table_checksums_key);
+    // Again, since a sweep can take hours.
     require_unedited_tables(store.folder(), earlier);
     TableFile results(store.folder() / "results.csv");
     TableFile pareto(store.folder() / "pareto.csv");

@@ -90,10 +90,8 @@ circuit::Block bare_logic(const Pinout& pinout, ModuleCopy::Choices choices) {
 
 circuit::Block block_to_try(const Pinout& pinout, const Adapter& adapter) {
     if (!pinout.is_combinational()) return adapted(pinout, adapter);
-    circuit::Block logic = bare_logic(pinout, adapter.choices);
-    logic.protocol = {
-        .load = "", .end = "", .interval_cycles = 1, .noise = adapter.choices.noise_port()};
-    for (const auto& [name, pin] : pinout.operands) logic.protocol.held.push_back(name);
+    circuit::Block logic = circuit::bare(bare_logic(pinout, adapter.choices));
+    logic.protocol.noise = adapter.choices.noise_port();
     return logic;
 }
 

@@ -37,11 +37,8 @@ public:
         const bool overlaps = interval && (*interval == 1 || (*interval < alone && !is_for_unit));
         if (!overlaps && restarts(adapter_)) return {adapter_, true};
         if (!overlaps && (!interval || is_for_unit)) {
-            Adapter waiting = adapter_ = cautious;
-            int pause_clocks = 0;
-            while (pause_clocks < max_recovery_clocks && !follows(cautious, pause_clocks))
-                ++pause_clocks;
-            waiting.interval_cycles = alone + pause_clocks;
+            adapter_ = cautious;
+            const Adapter waiting = waiting_until_idle();
             return {resetting_first(), true, waiting};
         }
         adapter_.interval_cycles = interval;
@@ -144,6 +141,15 @@ private:
         while (may_overlap && interval <= alone && interval > 2 && streams(interval - 1))
             --interval;
         return interval;
+    }
+
+    Adapter waiting_until_idle() const {
+        int pause_clocks = 0;
+        while (pause_clocks < max_recovery_clocks && !follows(adapter_, pause_clocks))
+            ++pause_clocks;
+        Adapter waiting = adapter_;
+        waiting.interval_cycles = static_cast<int>(first_.latency) + 1 + pause_clocks;
+        return waiting;
     }
 
     /// For a module that takes no start while it is busy.
