@@ -136,8 +136,12 @@ std::vector<arch::Parameter> field_parameters(const std::string& op, const arch:
 
 std::vector<std::string> field_keys() {
     std::vector<std::string> keys{"m", "curve", "basis"};
-    for (const arch::Architecture* architecture : arch::architectures())
-        add_defining_keys(*architecture, keys);
+    for (const arch::Architecture* architecture : arch::architectures()) {
+        for (const arch::Parameter& parameter : architecture->parameters) {
+            if (parameter.defines_function && std::ranges::count(keys, parameter.name) == 0)
+                keys.push_back(parameter.name);
+        }
+    }
     return keys;
 }
 

@@ -229,6 +229,12 @@ def test_a_parameter_that_the_source_computes_follows_the_others(bench):
     assert [bench.json(f"run mine.json BITS={n}")["latency_cycles"] for n in (1, 4)] == [9, 3]
 
 
+def test_a_module_may_call_a_parameter_registers(bench):
+    bench.edit("held.v", "parameter W", "parameter registers = 1, parameter W")
+    assert bench.imported("held.v registers=2")["parameters"]["registers"] == 2
+    assert bench.json("run mine.json")["params"]["registers"] == 2
+
+
 def test_a_design_that_is_right_only_once_is_not_proved(bench):
     bench.imported("pulsed.v")
     bench.edit("mine.json", '"top"', '"defines": {"STALE_SUM": ""}, "top"')
